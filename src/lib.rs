@@ -1,0 +1,3 @@
+//! Glassjar: a JVM for WebAssembly that shows every step of class loading.
+
+pub mod host;
