@@ -1,3 +1,4 @@
 //! Glassjar: a JVM for WebAssembly that shows every step of class loading.
 
+pub mod classfile;
 pub mod host;
