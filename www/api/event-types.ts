@@ -6,6 +6,7 @@ export type LoaderName = string;
 /** A place in running code. Class names are binary names with dots throughout. */
 export interface Site {
   class: string;
+  loader: LoaderName;
   method: string;
   /** The class's `SourceFile` attribute, such as `Main.java`. */
   file?: string;
@@ -63,7 +64,8 @@ export interface StaticField {
 /** A loader was created. `class` is the loader's own class and `loader` its name. */
 export interface LoaderCreatedEvent extends ClassStamp { kind: "loader"; parent?: LoaderName; searchPath: string[] }
 export interface RequestEvent extends ClassStamp { kind: "request"; by: Requester }
-export interface MissEvent extends ClassStamp { kind: "miss" }
+/** `searchPath` is empty when the VM cannot know where a custom loader looked. */
+export interface MissEvent extends ClassStamp { kind: "miss"; searchPath: string[] }
 export interface LoadEvent extends ClassStamp {
   kind: "load";
   /** A URL or path, or a description when the bytes came from memory. */
