@@ -166,7 +166,6 @@ export type JavaValue =
   | Int8Array | Uint8Array | Uint16Array | Int16Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
 
 /** Its calling Java thread waits for a returned promise. A throw becomes a `RuntimeException`. */
-// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a body may return nothing
 export type NativeFunction = (...args: never[]) => JavaValue | void | Promise<JavaValue | void>;
 
 /** `input`: a thread is blocked reading stdin. */

@@ -1,0 +1,149 @@
+#!/usr/bin/env bash
+# Sets up what the build needs inside .toolchain/, without root. With the argument `test`, also what the tests need.
+#
+#   tools/          Rust with the wasm target, Node, wasm-pack
+#   jdk8/  jdk25/   the JDKs whose libraries are packed (25's home is jdk25/lib/jvm)
+#   wasm-bindgen/   its command-line tools, at the version in Cargo.lock
+#   firefox/  bin/chromium  bin/chromedriver  jars/   for the tests
+set -euo pipefail
+cd "$(dirname "$0")/.."
+mkdir -p .toolchain/bin
+root=$(cd .toolchain && pwd -P)
+export PATH="$root/tools/bin:$PATH"
+
+conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+missing=()
+
+has() { command -v "$1" >/dev/null; }
+
+report_missing() {
+  [ ${#missing[@]} -eq 0 ] && return
+  echo "Glassjar needs these, and could not install them (with micromamba, mamba or conda it installs most by itself):"
+  printf '  - %s\n' "${missing[@]}"
+  exit 1
+} >&2
+
+# conda_prefix NAME PROGRAM PACKAGE...: creates the prefix unless it already has the program.
+conda_prefix() {
+  local prefix=$root/$1 program=$2
+  shift 2
+  [ -x "$prefix/bin/$program" ] && return
+  echo "Installing $*"
+  rm -rf "$prefix"
+  MAMBA_ROOT_PREFIX=$root/mamba CONDA_PKGS_DIRS=$root/mamba/pkgs \
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
+
+# own_jdk VARIABLE VERSION LINK: links the user's JDK to where conda would have put one.
+own_jdk() {
+  local home=${!1:-} link=$root/$3
+  [ -x "$link/bin/javac" ] && return
+  if [ -n "$home" ] && "$home/bin/javac" -version 2>&1 | grep -qE "^javac (1\.)?$2\b"; then
+    mkdir -p "$(dirname "$link")" && ln -sfn "$home" "$link"
+  else
+    missing+=("JDK $2: set $1 to its folder")
+  fi
+}
+
+set_up_build() {
+  if [ -n "$conda" ]; then
+    conda_prefix tools wasm-pack rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 wasm-pack nodejs=24
+    conda_prefix jdk8 javac openjdk=8
+    conda_prefix jdk25 javac openjdk=25
+  else
+    own_jdk JAVA8_HOME 8 jdk8
+    own_jdk JAVA25_HOME 25 jdk25/lib/jvm
+    [ -e "$root/jdk25/bin" ] || [ ! -d "$root/jdk25" ] || ln -s lib/jvm/bin "$root/jdk25/bin"
+  fi
+  if ! has cargo; then
+    missing+=("Rust 1.95 or later")
+  elif [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
+    missing+=("Rust's wasm target: rustup target add wasm32-unknown-unknown")
+  fi
+  has wasm-pack || missing+=("wasm-pack: cargo install wasm-pack")
+  has cc || missing+=("a C compiler named cc, which Rust links with")
+  has node && [ "$(node -p 'process.features.typescript || ""')" ] || missing+=("Node 22.18 or later")
+  report_missing
+
+  local version
+  version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
+  if [ "$("$root/wasm-bindgen/bin/wasm-bindgen" --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
+    cargo install wasm-bindgen-cli --version "$version" --locked --force --root "$root/wasm-bindgen" \
+      --config profile.release.opt-level=1 --config profile.release.lto=false
+  fi
+  # The scripts stay off because `prepare` is this very build.
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --include=dev
+}
+
+# unpack_debian PACKAGE...: downloads the packages, with what this machine lacks of their dependencies, into debian/.
+unpack_debian() {
+  has apt-get || return 1
+  local state=$root/apt
+  local options=(-qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state" -o Dir::Cache::archives=archives
+    -o Debug::NoLocking=1 -o "APT::Sandbox::User=$(id -un)")
+  mkdir -p "$state/lists/partial" "$state/archives/partial" "$root/debian"
+  echo "Unpacking $*"
+  apt-get "${options[@]}" update || return 1
+  apt-get "${options[@]}" install --yes --download-only --reinstall --no-install-recommends "$@" || return 1
+  find "$state/archives" -name '*.deb' -exec dpkg-deb --extract {} "$root/debian" \;
+  rm -rf "$state"
+}
+
+# debian_launcher NAME PATH: a command in bin/ that runs an unpacked program with the unpacked libraries.
+debian_launcher() {
+  cat >"$root/bin/$1" <<LAUNCHER
+#!/bin/sh
+libraries="$root/debian/usr/lib/$(uname -m)-linux-gnu"
+LD_LIBRARY_PATH="\$libraries:\$libraries/pulseaudio:$root/debian/lib/$(uname -m)-linux-gnu" exec "$root/debian/$2" "\$@"
+LAUNCHER
+  chmod +x "$root/bin/$1"
+}
+
+set_up_chromium() {
+  [ -x "$root/bin/chromium" ] && [ -x "$root/bin/chromedriver" ] && return
+  rm -f "$root/bin/chromium" "$root/bin/chromedriver"
+  local browser=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || true)}
+  if [ -n "$browser" ] && has chromedriver; then
+    ln -s "$browser" "$root/bin/chromium"
+    ln -s "$(command -v chromedriver)" "$root/bin/chromedriver"
+  elif unpack_debian chromium chromium-common chromium-driver; then
+    debian_launcher chromium usr/lib/chromium/chromium
+    debian_launcher chromedriver usr/bin/chromedriver
+  else
+    missing+=("Chromium or Chrome on PATH or in CHROMIUM, and its chromedriver on PATH")
+  fi
+}
+
+# The real programs that the tests run, by jar and by Debian package.
+jars=(junit4 hamcrest rhino h2 gson guava commons-lang3)
+jar_packages=(junit4 libhamcrest-java librhino-java libh2-java libgoogle-gson-java libguava-java libcommons-lang3-java)
+
+has_jars() {
+  for jar in "${jars[@]}"; do [ -f "$1/$jar.jar" ] || return 1; done
+}
+
+set_up_jars() {
+  has_jars "$root/jars" && return
+  local folder=${TEST_JARS:-/usr/share/java}
+  if has_jars "$folder"; then
+    ln -sfn "$folder" "$root/jars"
+  elif unpack_debian "${jar_packages[@]}"; then
+    ln -sfn debian/usr/share/java "$root/jars"
+  else
+    missing+=("a folder, named by TEST_JARS, that holds ${jars[*]/%/.jar}")
+  fi
+}
+
+set_up_tests() {
+  if [ -n "$conda" ]; then
+    conda_prefix firefox geckodriver firefox geckodriver
+  elif ! has firefox || ! has geckodriver; then
+    missing+=("Firefox and geckodriver on PATH")
+  fi
+  set_up_chromium
+  set_up_jars
+  report_missing
+}
+
+set_up_build
+if [ "${1:-}" = test ]; then set_up_tests; fi
