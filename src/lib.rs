@@ -2,5 +2,6 @@
 
 pub mod classfile;
 pub mod events;
+pub mod files;
 pub mod host;
 pub mod options;

@@ -1,0 +1,359 @@
+//! Open files.
+
+use super::namespace::writable;
+use super::path::{LastLink, Place};
+use super::tree::{Content, Device};
+use super::{Errno, FileType, Files, FsResult, Stat, USER_ID};
+
+/// A file descriptor, as `java.io.FileDescriptor` holds it.
+pub type Fd = i32;
+
+/// Descriptors 0, 1 and 2, and whatever was opened through `/dev`. The VM moves their bytes, because input waits and
+/// output is ordered with loader events; here they read as empty and swallow what is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StandardStream {
+    Input,
+    Output,
+    Error,
+}
+
+/// The flags of open(2).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpenOptions {
+    pub read: bool,
+    pub write: bool,
+    pub append: bool,
+    pub truncate: bool,
+    /// The permissions to create the file with, if it is missing.
+    pub create: Option<u32>,
+    /// With `create`: fail if the name is taken.
+    pub exclusive: bool,
+    /// Fail if the path ends in a symbolic link.
+    pub no_follow: bool,
+}
+
+impl OpenOptions {
+    pub fn reading() -> OpenOptions {
+        OpenOptions { read: true, ..OpenOptions::default() }
+    }
+
+    /// Creates the file if it is missing, and keeps its content if not.
+    pub fn writing() -> OpenOptions {
+        OpenOptions { write: true, create: Some(0o666), ..OpenOptions::default() }
+    }
+}
+
+#[derive(Clone)]
+enum Target {
+    Standard(StandardStream),
+    /// With the host's handle, for a regular file in a mount.
+    File(Place, Option<u32>),
+}
+
+#[derive(Clone)]
+pub(super) struct Descriptor {
+    target: Target,
+    options: OpenOptions,
+    position: u64,
+    /// Canonical when it was opened.
+    path: String,
+}
+
+impl Descriptor {
+    pub fn standard_streams() -> Vec<Option<Descriptor>> {
+        let open = |stream| {
+            let read = stream == StandardStream::Input;
+            let options = OpenOptions { read, write: !read, ..OpenOptions::default() };
+            Some(Descriptor { target: Target::Standard(stream), options, position: 0, path: String::new() })
+        };
+        [StandardStream::Input, StandardStream::Output, StandardStream::Error].map(open).into()
+    }
+}
+
+impl Files {
+    pub fn open(&mut self, path: &str, options: OpenOptions) -> FsResult<Fd> {
+        let slot = self.free_slot()?;
+        let exclusive = options.exclusive && options.create.is_some();
+        let resolved =
+            self.resolve(path, if options.no_follow || exclusive { LastLink::Keep } else { LastLink::Follow })?;
+        let (place, file_type) = match (&resolved.file, options.create) {
+            (None, None) => return Err(Errno::ENOENT.into()),
+            (None, Some(permissions)) => {
+                (self.create(&resolved, Content::File(Vec::new()), permissions)?, FileType::File)
+            }
+            (Some(_), _) if exclusive => return Err(Errno::EEXIST.into()),
+            (Some(found), _) => {
+                match found.stat.file_type {
+                    FileType::Link => return Err(Errno::ELOOP.into()),
+                    FileType::Directory if options.write => return Err(Errno::EISDIR.into()),
+                    _ => {}
+                }
+                if options.write {
+                    writable(found)?;
+                }
+                if options.read && matches!(found.place, Place::Memory(_)) {
+                    found.stat.require(Stat::READ)?;
+                }
+                (found.place.clone(), found.stat.file_type)
+            }
+        };
+        let target = self.attach(place, file_type, options.write)?;
+        self.descriptors[slot] = Some(Descriptor { target, options, position: 0, path: resolved.canonical });
+        let fd = slot as Fd;
+        if options.truncate && options.write && file_type == FileType::File {
+            self.set_length(fd, 0).inspect_err(|_| drop(self.close(fd)))?;
+        }
+        Ok(fd)
+    }
+
+    pub fn close(&mut self, fd: Fd) -> FsResult<()> {
+        self.descriptor(fd)?;
+        match self.descriptors[fd as usize].take().map(|descriptor| descriptor.target) {
+            Some(Target::File(Place::Memory(id), _)) => self.tree.release(id),
+            Some(Target::File(_, Some(handle))) => self.host_mounts()?.close(handle),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A second descriptor for an open file, with a position of its own.
+    pub fn duplicate(&mut self, fd: Fd) -> FsResult<Fd> {
+        let slot = self.free_slot()?;
+        let mut copy = self.descriptor(fd)?.clone();
+        if let Target::File(place, _) = copy.target {
+            copy.target = self.attach(place, self.stat_open(fd)?.file_type, copy.options.write)?;
+        }
+        self.descriptors[slot] = Some(copy);
+        Ok(slot as Fd)
+    }
+
+    pub fn standard_stream(&self, fd: Fd) -> Option<StandardStream> {
+        match self.descriptor(fd).ok()?.target {
+            Target::Standard(stream) => Some(stream),
+            Target::File(..) => None,
+        }
+    }
+
+    pub fn options(&self, fd: Fd) -> FsResult<OpenOptions> {
+        Ok(self.descriptor(fd)?.options)
+    }
+
+    /// The canonical path that the file had when it was opened.
+    pub fn path_of(&self, fd: Fd) -> FsResult<&str> {
+        Ok(&self.descriptor(fd)?.path)
+    }
+
+    pub fn stat_open(&self, fd: Fd) -> FsResult<Stat> {
+        Ok(match &self.descriptor(fd)?.target {
+            Target::File(Place::Memory(id), _) => self.tree.stat(*id),
+            Target::File(Place::Mounted(mount, path), handle) => {
+                let mounts = self.host_mounts()?;
+                mount.stat(path, handle.map_or_else(|| mounts.stat(mount.id, path), |open| mounts.stat_open(open))?)
+            }
+            Target::Standard(stream) => Stat {
+                file_type: FileType::Device,
+                permissions: 0o600,
+                size: 0,
+                device: 0,
+                inode: *stream as u64,
+                links: 1,
+                owner: USER_ID,
+                created: 0,
+                modified: 0,
+                accessed: 0,
+            },
+        })
+    }
+
+    pub fn position(&self, fd: Fd) -> FsResult<u64> {
+        match self.descriptor(fd)? {
+            Descriptor { target: Target::Standard(_), .. } => Err(Errno::ESPIPE.into()),
+            descriptor => Ok(descriptor.position),
+        }
+    }
+
+    pub fn seek(&mut self, fd: Fd, position: u64) -> FsResult<()> {
+        self.position(fd)?;
+        self.move_to(fd, position);
+        Ok(())
+    }
+
+    /// Reads from the descriptor's position and advances it. Only the end of the file makes the count short.
+    pub fn read(&mut self, fd: Fd, buffer: &mut [u8]) -> FsResult<usize> {
+        let position = self.descriptor(fd)?.position;
+        let count = self.read_at(fd, position, buffer)?;
+        self.move_to(fd, position + count as u64);
+        Ok(count)
+    }
+
+    pub fn read_at(&mut self, fd: Fd, offset: u64, buffer: &mut [u8]) -> FsResult<usize> {
+        let descriptor = self.descriptor(fd)?;
+        if !descriptor.options.read {
+            return Err(Errno::EBADF.into());
+        }
+        let id = match descriptor.target {
+            Target::Standard(_) => return Ok(0),
+            Target::File(Place::Memory(id), _) => id,
+            Target::File(_, handle) => {
+                return Ok(self.host_mounts()?.read(handle.ok_or(Errno::EISDIR)?, offset, buffer)?.min(buffer.len()));
+            }
+        };
+        match self.tree.node(id).content {
+            Content::File(ref bytes) => return Ok(copy_from(bytes, offset, buffer)),
+            Content::Packed { runtime, index, .. } => return self.runtimes[runtime].read_file(index, offset, buffer),
+            Content::Device(Device::Zero) => buffer.fill(0),
+            Content::Device(Device::Random) => self.host.fill_random(buffer),
+            Content::Device(_) => return Ok(0),
+            Content::Directory(_) | Content::Link(_) => return Err(Errno::EISDIR.into()),
+        }
+        Ok(buffer.len())
+    }
+
+    /// Writes all of `bytes`, or nothing, at the descriptor's position or, in append mode, at the end.
+    pub fn write(&mut self, fd: Fd, bytes: &[u8]) -> FsResult<()> {
+        let descriptor = self.descriptor(fd)?;
+        let position = if descriptor.options.append { self.stat_open(fd)?.size } else { descriptor.position };
+        self.write_at(fd, position, bytes)?;
+        self.move_to(fd, position + bytes.len() as u64);
+        Ok(())
+    }
+
+    pub fn write_at(&mut self, fd: Fd, offset: u64, bytes: &[u8]) -> FsResult<()> {
+        let descriptor = self.descriptor(fd)?;
+        if !descriptor.options.write {
+            return Err(Errno::EBADF.into());
+        }
+        match descriptor.target {
+            Target::File(_, Some(handle)) => self.host_mounts()?.write(handle, offset, bytes)?,
+            Target::File(Place::Memory(id), _) if !bytes.is_empty() => {
+                if let Content::File(old) = &self.tree.node(id).content {
+                    let length = offset.saturating_add(bytes.len() as u64).max(old.len() as u64);
+                    let content = self.tree.resize(id, length, self.host.epoch_nanos())?;
+                    content[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn set_length(&mut self, fd: Fd, length: u64) -> FsResult<()> {
+        let descriptor = self.descriptor(fd)?;
+        match descriptor.target {
+            _ if !descriptor.options.write => return Err(Errno::EINVAL.into()),
+            Target::File(_, Some(handle)) => self.host_mounts()?.set_length(handle, length)?,
+            Target::File(Place::Memory(id), _) => drop(self.tree.resize(id, length, self.host.epoch_nanos())?),
+            _ => return Err(Errno::EINVAL.into()),
+        }
+        Ok(())
+    }
+
+    pub fn set_open_permissions(&mut self, fd: Fd, permissions: u32) -> FsResult<()> {
+        let place = self.place(fd)?;
+        self.set_permissions_at(&place, permissions)
+    }
+
+    pub fn set_open_times(&mut self, fd: Fd, accessed: i64, modified: i64) -> FsResult<()> {
+        let place = self.place(fd)?;
+        self.set_times_at(&place, accessed, modified)
+    }
+
+    pub fn read_file(&mut self, path: &str) -> FsResult<Vec<u8>> {
+        self.with_open(path, OpenOptions::reading(), |files, fd| {
+            let mut bytes = zeroed(files.stat_open(fd)?.size)?;
+            let count = files.read_at(fd, 0, &mut bytes)?;
+            bytes.truncate(count);
+            Ok(bytes)
+        })
+    }
+
+    /// Creates or replaces a file, and the folders that lead to it.
+    pub fn write_file(&mut self, path: &str, bytes: &[u8]) -> FsResult<()> {
+        let path = super::path::absolute(path);
+        if let Some((folder, _)) =
+            path.rsplit_once('/').filter(|(folder, _)| !folder.is_empty() && self.stat(folder).is_err())
+        {
+            self.create_directories(folder)?;
+        }
+        self.with_open(&path, OpenOptions { truncate: true, ..OpenOptions::writing() }, |files, fd| {
+            files.write(fd, bytes)
+        })
+    }
+
+    fn with_open<T>(
+        &mut self,
+        path: &str,
+        options: OpenOptions,
+        action: impl FnOnce(&mut Files, Fd) -> FsResult<T>,
+    ) -> FsResult<T> {
+        let fd = self.open(path, options)?;
+        let result = action(self, fd);
+        self.close(fd)?;
+        result
+    }
+
+    /// Takes hold of a file for one descriptor.
+    fn attach(&mut self, place: Place, file_type: FileType, for_writing: bool) -> FsResult<Target> {
+        let handle = match (&place, file_type) {
+            (Place::Memory(id), _) => {
+                if let Content::Device(Device::Standard(stream)) = self.tree.node(*id).content {
+                    return Ok(Target::Standard(stream));
+                }
+                self.tree.retain(*id);
+                None
+            }
+            (Place::Mounted(mount, path), FileType::File) => {
+                Some(self.host_mounts()?.open(mount.id, path, for_writing)?)
+            }
+            (Place::Mounted(..), FileType::Directory) => None,
+            (Place::Mounted(..), _) => return Err(Errno::EACCES.into()),
+        };
+        Ok(Target::File(place, handle))
+    }
+
+    fn free_slot(&mut self) -> Result<usize, Errno> {
+        // A closed standard stream's number is not given out again: the JDK treats 0, 1 and 2 specially.
+        if let Some(index) = self.descriptors.iter().skip(3).position(Option::is_none) {
+            return Ok(index + 3);
+        }
+        if self.descriptors.len() >= self.tree.limits.open_files {
+            return Err(Errno::EMFILE);
+        }
+        self.descriptors.push(None);
+        Ok(self.descriptors.len() - 1)
+    }
+
+    fn descriptor(&self, fd: Fd) -> Result<&Descriptor, Errno> {
+        self.descriptors.get(fd as usize).and_then(Option::as_ref).ok_or(Errno::EBADF)
+    }
+
+    fn place(&self, fd: Fd) -> Result<Place, Errno> {
+        match &self.descriptor(fd)?.target {
+            Target::File(place, _) => Ok(place.clone()),
+            Target::Standard(_) => Err(Errno::EPERM),
+        }
+    }
+
+    fn move_to(&mut self, fd: Fd, position: u64) {
+        if let Some(descriptor) = &mut self.descriptors[fd as usize] {
+            descriptor.position = position;
+        }
+    }
+}
+
+/// Copies as much of `source` from `offset` on as fits, and returns the count.
+pub(super) fn copy_from(source: &[u8], offset: u64, buffer: &mut [u8]) -> usize {
+    let rest = usize::try_from(offset).ok().and_then(|offset| source.get(offset..)).unwrap_or_default();
+    let count = rest.len().min(buffer.len());
+    buffer[..count].copy_from_slice(&rest[..count]);
+    count
+}
+
+/// A buffer whose size comes from a file, and so may be absurd.
+pub(super) fn zeroed(size: u64) -> Result<Vec<u8>, Errno> {
+    let size = usize::try_from(size).map_err(|_| Errno::ENOMEM)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size).map_err(|_| Errno::ENOMEM)?;
+    bytes.resize(size, 0);
+    Ok(bytes)
+}

@@ -1,0 +1,98 @@
+//! What the runtime's formats are made of: LEB128 numbers, counted bytes, and a versioned, compressed envelope.
+
+use zlib_rs::{DeflateConfig, InflateConfig, ReturnCode};
+
+/// Starts each stored file. The last byte is the format's version.
+const MAGIC: &[u8] = b"GJRT\x01";
+
+/// Compresses a manifest or a pack.
+pub fn seal(content: &[u8]) -> Vec<u8> {
+    let mut buffer = vec![0; zlib_rs::compress_bound(content.len())];
+    let (compressed, _) = zlib_rs::compress_slice(&mut buffer, content, DeflateConfig::best_compression());
+    let mut writer = Writer(MAGIC.to_vec());
+    writer.number(content.len());
+    writer.raw(compressed);
+    writer.0
+}
+
+/// Undoes [`seal`]; zlib's checksum catches damage.
+pub fn unseal(stored: &[u8]) -> Option<Vec<u8>> {
+    let mut reader = Reader(stored.strip_prefix(MAGIC)?);
+    let mut content = crate::files::descriptor::zeroed(reader.number()? as u64).ok()?;
+    let length = content.len();
+    let (inflated, code) = zlib_rs::decompress_slice(&mut content, reader.0, InflateConfig::default());
+    (code == ReturnCode::Ok && inflated.len() == length).then_some(content)
+}
+
+#[derive(Default)]
+pub struct Writer(pub Vec<u8>);
+
+impl Writer {
+    pub fn number(&mut self, mut value: usize) {
+        while value >= 0x80 {
+            self.0.push(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.0.push(value as u8);
+    }
+
+    pub fn raw(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.number(bytes.len());
+        self.raw(bytes);
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.bytes(text.as_bytes());
+    }
+
+    pub fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Writer, &T)) {
+        self.number(items.len());
+        items.iter().for_each(|item| write(self, item));
+    }
+}
+
+/// Each method answers `None` if the input is cut short or malformed.
+pub struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub fn byte(&mut self) -> Option<u8> {
+        self.0.split_off_first().copied()
+    }
+
+    pub fn number(&mut self) -> Option<usize> {
+        let mut value = 0;
+        for shift in (0..32).step_by(7) {
+            let byte = self.byte()?;
+            value |= usize::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Some(value);
+            }
+        }
+        None
+    }
+
+    pub fn raw(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..length)
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.raw(N)?.try_into().ok()
+    }
+
+    pub fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = self.number()?;
+        self.raw(length)
+    }
+
+    pub fn text(&mut self) -> Option<&'a str> {
+        std::str::from_utf8(self.bytes()?).ok()
+    }
+
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Reader<'a>) -> Option<T>) -> Option<Vec<T>> {
+        (0..self.number()?).map(|_| read(self)).collect()
+    }
+}
