@@ -1,0 +1,67 @@
+//! Writes a packed runtime's folder.
+
+use std::fs;
+use std::path::Path;
+
+use glassjar::files::runtime::directory::Directory;
+use glassjar::files::runtime::manifest::Manifest;
+use glassjar::files::runtime::{MANIFEST_NAME, pack};
+
+use crate::grouping::Group;
+use crate::jdk::{Contents, Installation};
+use crate::{Result, in_parallel};
+
+/// Hexadecimal digits of a pack's hash in its name.
+const HASH_DIGITS: usize = 12;
+
+/// Returns each pack's size.
+pub fn write(jdk: &Installation, contents: Contents, groups: &[Group], out: &Path) -> Result<Vec<usize>> {
+    let Contents { containers, files, entries } = contents;
+    let packs = in_parallel(groups, |group| {
+        let members = group.entries.iter().map(|&number| &entries[number]);
+        pack::encode(
+            members.map(|it| pack::Entry { container: it.container, name: &it.name, bytes: &it.bytes }).collect(),
+        )
+    });
+    let places =
+        groups.iter().enumerate().flat_map(|(pack, group)| group.entries.iter().map(move |&entry| (entry, pack)));
+    let manifest = Manifest {
+        java_version: jdk.version,
+        java_home: jdk.guest_java_home(),
+        containers,
+        packs: packs.iter().map(|bytes| chunk_name(bytes)).collect(),
+        files,
+        directory: Directory::build(places.map(|(at, pack)| (entries[at].container, entries[at].name.as_str(), pack))),
+    };
+
+    fs::create_dir_all(out)?;
+    remove_old_chunks(out)?;
+    for (name, bytes) in manifest.packs.iter().zip(&packs) {
+        fs::write(out.join(name), bytes)?;
+    }
+    for notice in jdk.notices()? {
+        let target = out.join("legal").join(notice.split_once('/').map_or(&*notice, |(_, rest)| rest));
+        fs::create_dir_all(target.parent().unwrap_or(out))?;
+        fs::write(target, fs::read(jdk.home.join(notice))?)?;
+    }
+    // Last, so that a folder with a manifest is complete.
+    fs::write(out.join(MANIFEST_NAME), manifest.encode())?;
+    Ok(packs.iter().map(Vec::len).collect())
+}
+
+fn chunk_name(bytes: &[u8]) -> String {
+    format!("{}.bin", &sha1_smol::Sha1::from(bytes).digest().to_string()[..HASH_DIGITS])
+}
+
+/// Removes what an earlier run wrote, and nothing else.
+fn remove_old_chunks(out: &Path) -> Result<()> {
+    for file in fs::read_dir(out)? {
+        let file = file?;
+        let name = file.file_name().display().to_string();
+        let is_hash = |stem: &str| stem.len() == HASH_DIGITS && stem.bytes().all(|digit| digit.is_ascii_hexdigit());
+        if name == MANIFEST_NAME || name.strip_suffix(".bin").is_some_and(is_hash) {
+            fs::remove_file(file.path())?;
+        }
+    }
+    Ok(())
+}
