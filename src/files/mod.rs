@@ -9,6 +9,8 @@ mod error;
 mod namespace;
 mod path;
 pub mod runtime;
+#[cfg(test)]
+mod tests;
 mod tree;
 pub mod zip;
 

@@ -72,7 +72,7 @@ pub fn run(jdk: &Installation, contents: &Contents) -> Result<Vec<Use>> {
         by_name.entry(entry.name.as_str()).or_insert(number);
     }
     let first_after_boot =
-        if jdk.version == 8 { "sun/misc/Launcher.class" } else { "sun/launcher/LauncherHelper.class" };
+        if jdk.version == 8 { "sun/misc/Launcher$Factory.class" } else { "sun/launcher/LauncherHelper.class" };
     let mut boot = Use { name: "Boot", weight: 1, entries: BTreeSet::new() };
     let mut uses = Vec::new();
     for (program, log) in programs.iter().zip(logs) {

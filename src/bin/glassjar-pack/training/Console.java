@@ -39,5 +39,6 @@ public class Console {
         } catch (NumberFormatException | InputMismatchException | IndexOutOfBoundsException | UnsupportedOperationException e) {
             e.printStackTrace();
         }
+        System.exit(0);
     }
 }

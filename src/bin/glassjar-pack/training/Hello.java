@@ -5,6 +5,5 @@ public class Hello {
         System.out.println("Hello");
         System.out.println(1.5);
         new IllegalStateException().printStackTrace();
-        System.exit(0);
     }
 }
