@@ -1,7 +1,86 @@
 //! Glassjar: a JVM for WebAssembly that shows every step of class loading.
+//!
+//! [`Jvm`] is the way in. It never blocks: [`Jvm::run`] works for a while, and says what it needs next.
 
 pub mod classfile;
 pub mod events;
 pub mod files;
 pub mod host;
 pub mod options;
+
+mod boot;
+mod class;
+mod heap;
+mod interp;
+mod ir;
+mod jit;
+mod loader;
+mod mem;
+mod natives;
+mod strings;
+mod thread;
+mod throw;
+mod throwables;
+mod value;
+mod vm;
+
+use std::cell::RefMut;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+pub use thread::Status;
+
+use events::Events;
+use files::{Files, FsError};
+use host::Host;
+use options::{JavaVersion, Options};
+use vm::Vm;
+
+/// One Java virtual machine. It stays on the thread that made it.
+pub struct Jvm {
+    vm: Vm,
+    _not_send: PhantomData<*const ()>,
+}
+
+impl Jvm {
+    /// `runtime_manifest` is the `manifest.bin` of a packed runtime, whose chunks `host` supplies.
+    pub fn new(host: Rc<dyn Host>, runtime_manifest: &[u8]) -> Result<Jvm, FsError> {
+        let files = Files::new(host.clone(), runtime_manifest)?;
+        let java = JavaVersion::from_number(files.java_version()).unwrap_or_default();
+        Ok(Jvm { vm: Vm::new(host, files, Options { java, ..Options::default() }), _not_send: PhantomData })
+    }
+
+    pub fn java(&self) -> JavaVersion {
+        self.vm.options.borrow().java
+    }
+
+    pub fn files(&self) -> RefMut<'_, Files> {
+        self.vm.files.borrow_mut()
+    }
+
+    pub fn events(&self) -> RefMut<'_, Events> {
+        self.vm.events.borrow_mut()
+    }
+
+    /// Sets what to run. Call it once, before [`Jvm::run`].
+    pub fn launch(&mut self, options: Options) {
+        let vm = self.vm;
+        vm.start_nanos.set(vm.host.monotonic_nanos());
+        vm.heap.configure(options.max_heap, options.stress_gc);
+        vm.events.borrow_mut().set_class_log(options.class_log.clone());
+        vm.files.borrow_mut().set_boot_path(&options.boot_prepend, &options.boot_append);
+        vm.options.replace(options);
+        vm.spawn(None, None, Box::pin(boot::main_thread(vm)));
+    }
+
+    /// Runs for about `budget_ms` at most.
+    pub fn run(&mut self, budget_ms: f64) -> Status {
+        self.vm.run((budget_ms * 1e6) as u64)
+    }
+}
+
+impl Drop for Jvm {
+    fn drop(&mut self) {
+        self.vm.free();
+    }
+}

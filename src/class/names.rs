@@ -1,0 +1,52 @@
+//! Names as Java programs and HotSpot's messages spell them.
+
+use super::Class;
+use crate::classfile::{descriptor, mutf8};
+use crate::value::Kind;
+
+/// A hash of a member's name, compared before the name itself.
+#[inline]
+pub fn member_key(name: &[u8]) -> u32 {
+    name.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// Modified UTF-8 as text.
+pub fn text(bytes: &[u8]) -> String {
+    mutf8::to_string_lossy(bytes).into_owned()
+}
+
+/// An internal name with dots.
+pub fn binary_name(internal: &[u8]) -> String {
+    mutf8::to_string_lossy(internal).replace('/', ".")
+}
+
+/// A field descriptor as source code spells it: `java.lang.String[]`.
+pub fn external_type(field: &[u8]) -> String {
+    let dimensions = descriptor::dimensions(field);
+    let element = match &field[dimensions..] {
+        [b'L', name @ .., b';'] => binary_name(name),
+        primitive => Kind::of(primitive).name().to_owned(),
+    };
+    element + &"[]".repeat(dimensions)
+}
+
+impl Class {
+    /// What `Class.getName` returns.
+    pub fn binary_name(&self) -> String {
+        let mut name = binary_name(&self.name);
+        let is_hidden = std::iter::successors(Some(self), |class| class.component.map(|c| c.get())).any(|c| c.is_hidden);
+        if is_hidden && let Some(suffix) = name.rfind('+') {
+            name.replace_range(suffix..=suffix, "/");
+        }
+        name
+    }
+
+    /// The field descriptor of this type.
+    pub fn descriptor(&self) -> Vec<u8> {
+        match self.kind {
+            Kind::Ref if self.is_array() => self.name.to_vec(),
+            Kind::Ref => [b"L", &*self.name, b";"].concat(),
+            primitive => vec![primitive.letter()],
+        }
+    }
+}

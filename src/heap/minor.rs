@@ -1,0 +1,132 @@
+//! Collects the young generation by copying. An object moves to a survivor space once, and then to the old generation.
+
+use super::object::{for_each_slot, size_of_object};
+use super::old::OldSpace;
+use super::{EDEN_CAPACITY, Heap, Obj, SURVIVOR_CAPACITY};
+use crate::class::{ClassRef, Shape, Strength};
+use crate::mem::{self, Addr, Ptr};
+use crate::vm::Vm;
+
+/// Set in the class word of an object that has moved; the rest of the word is its new address.
+const FORWARDED: u32 = 1;
+
+struct Scavenger<'a> {
+    heap: &'a Heap,
+    old: &'a mut OldSpace,
+    remembered: Vec<Addr>,
+    to_start: Addr,
+    to_top: Addr,
+    to_end: Addr,
+    unscanned: Vec<Addr>,
+    weak: Vec<Addr>,
+    referent: u32,
+}
+
+/// Returns the bytes copied. With `promote_all`, the young generation is empty afterwards.
+pub(super) fn collect(vm: Vm, promote_all: bool) -> u32 {
+    let heap = &vm.heap;
+    let first_survivor = heap.young_start() + EDEN_CAPACITY;
+    let to_start =
+        if heap.survivors.get().0 == first_survivor { first_survivor + SURVIVOR_CAPACITY } else { first_survivor };
+    let mut old = heap.old.borrow_mut();
+    let old_before = old.used;
+    let mut scavenger = Scavenger {
+        heap,
+        old: &mut old,
+        remembered: Vec::new(),
+        to_start,
+        to_top: to_start,
+        to_end: if promote_all { to_start } else { to_start + SURVIVOR_CAPACITY },
+        unscanned: Vec::new(),
+        weak: Vec::new(),
+        referent: vm.known.referent.get(),
+    };
+
+    heap.roots.borrow_mut().update(|object| scavenger.forward(object));
+    vm.update_young_stack_roots(&mut |object| scavenger.forward(object));
+    scavenger.drain();
+    for slot in heap.remembered.take() {
+        // A slot that is listed twice has been updated already.
+        if mem::load::<Addr>(slot).wrapping_sub(to_start) >= SURVIVOR_CAPACITY {
+            scavenger.update(slot);
+            scavenger.drain();
+        }
+    }
+    let cleared = scavenger.settle_weak_references();
+
+    let survived = scavenger.to_top - to_start;
+    heap.remembered.replace(scavenger.remembered);
+    heap.survivors.set((to_start, survived));
+    heap.top.set(heap.young_start());
+    heap.end.set(heap.young_start());
+    heap.cleared_references.borrow_mut().extend(cleared.into_iter().map(Obj::root));
+    survived + (old.used - old_before)
+}
+
+impl Scavenger<'_> {
+    #[inline(always)]
+    fn forward(&mut self, object: Addr) -> Addr {
+        if !self.heap.is_young(object) {
+            return object;
+        }
+        let header: u32 = mem::load(object);
+        if header & FORWARDED != 0 {
+            return header - FORWARDED;
+        }
+        let class: ClassRef = Ptr::at(header);
+        let size = size_of_object(object, class);
+        let from_eden = object - self.heap.young_start() < EDEN_CAPACITY;
+        let copy = if from_eden && size <= self.to_end - self.to_top {
+            self.to_top += size;
+            self.to_top - size
+        } else {
+            self.old.allocate(size)
+        };
+        mem::copy_object(object, copy, size);
+        mem::store(object, copy + FORWARDED);
+        if class.shape != Shape::PrimitiveArray {
+            self.unscanned.push(copy);
+        }
+        copy
+    }
+
+    #[inline(always)]
+    fn update(&mut self, slot: Addr) {
+        let object: Addr = mem::load(slot);
+        if self.heap.is_young(object) {
+            let moved = self.forward(object);
+            mem::store(slot, moved);
+            if moved.wrapping_sub(self.to_start) < SURVIVOR_CAPACITY && !self.heap.is_young(slot) {
+                self.remembered.push(slot);
+            }
+        }
+    }
+
+    fn drain(&mut self) {
+        while let Some(object) = self.unscanned.pop() {
+            let class: ClassRef = Ptr::at(mem::load(object));
+            for_each_slot(object, class, |slot| self.update(slot));
+            match class.shape {
+                Shape::Reference(Strength::Weak | Strength::Phantom) => self.weak.push(object),
+                Shape::Reference(_) => self.update(object + self.referent),
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns the references whose young referents died.
+    fn settle_weak_references(&mut self) -> Vec<Obj> {
+        let mut cleared = Vec::new();
+        for reference in std::mem::take(&mut self.weak) {
+            let slot = reference + self.referent;
+            let referent: Addr = mem::load(slot);
+            if self.heap.is_young(referent) && mem::load::<u32>(referent) & FORWARDED == 0 {
+                mem::store(slot, 0u32);
+                cleared.extend(Obj::at(reference));
+            } else {
+                self.update(slot);
+            }
+        }
+        cleared
+    }
+}

@@ -1,0 +1,205 @@
+//! Object layout, and typed access to fields and elements.
+//!
+//! ```text
+//! instance:  class | word | fields ...
+//! array:     class | word | length | (unused) | elements ...
+//! ```
+
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+
+use super::Root;
+use crate::class::{ClassRef, Shape};
+use crate::mem::{self, Addr, Ptr};
+use crate::value::{IntoJava, Kind, Value};
+
+/// Offset of the word that holds the lock bits and the identity hash.
+pub const WORD: u32 = 4;
+pub const HEADER_SIZE: u32 = 8;
+pub const ARRAY_LENGTH: u32 = 8;
+pub const ARRAY_DATA: u32 = 16;
+
+/// Some thread's lock stack holds this object.
+pub const LOCKED: u32 = 1;
+/// Some thread waits to lock this object.
+pub const CONTENDED: u32 = 2;
+pub const HASH_SHIFT: u32 = 2;
+/// Spreads the word's 30 hash bits over the 31 that HotSpot's hashes have.
+pub const HASH_SPREAD: u32 = 0x9E37_79B1;
+
+/// A non-null reference, valid until the next collection.
+///
+/// Collections happen only while every resumable operation is suspended. `Obj` is not `Send` and those operations
+/// must be, so the compiler rejects an `Obj` held across an `await`: hold a [`Root`] there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Obj(NonZeroU32, PhantomData<*const ()>);
+
+impl Obj {
+    #[inline(always)]
+    pub fn at(address: Addr) -> Option<Obj> {
+        NonZeroU32::new(address).map(|address| Obj(address, PhantomData))
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> Addr {
+        self.0.get()
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> ClassRef {
+        Ptr::at(mem::load(self.address()))
+    }
+
+    pub fn root(self) -> Root {
+        self.class().vm.heap.root(self)
+    }
+
+    #[inline(always)]
+    pub fn word(self) -> u32 {
+        mem::load_at(self.address(), WORD)
+    }
+
+    #[inline(always)]
+    pub fn set_word(self, word: u32) {
+        mem::store_at(self.address(), WORD, word);
+    }
+
+    pub fn identity_hash(self) -> i32 {
+        while self.word() >> HASH_SHIFT == 0 {
+            self.set_word(self.word() | self.class().vm.heap.next_hash() << HASH_SHIFT);
+        }
+        ((self.word() >> HASH_SHIFT).wrapping_mul(HASH_SPREAD) >> 1) as i32
+    }
+
+    /// Bytes that it takes on the heap.
+    pub fn size(self) -> u32 {
+        size_of_object(self.address(), self.class())
+    }
+
+    #[inline(always)]
+    pub fn read<T: Value>(self, offset: u32) -> T {
+        T::from_bits(<T as IntoJava>::KIND.load(self.address() + offset))
+    }
+
+    #[inline(always)]
+    pub fn write<T: IntoJava>(self, offset: u32, value: T) {
+        self.write_bits(offset, T::KIND, value.into_bits());
+    }
+
+    #[inline(always)]
+    pub fn write_bits(self, offset: u32, kind: Kind, bits: u64) {
+        match kind {
+            Kind::Ref => self.class().vm.heap.store_ref(self.address() + offset, bits as Addr),
+            _ => kind.store(self.address() + offset, bits),
+        }
+    }
+
+    /// Reads an instance field that a JDK class declares. Panics if there is none of that name and kind.
+    #[inline]
+    pub fn get<T: Value>(self, field: &str) -> T {
+        self.read(self.class().library_field(field, <T as IntoJava>::KIND))
+    }
+
+    /// As [`Obj::get`], for a reference field.
+    pub fn get_ref(self, field: &str) -> Option<Obj> {
+        self.get(field)
+    }
+
+    #[inline]
+    pub fn set<T: IntoJava>(self, field: &str, value: T) {
+        self.write(self.class().library_field(field, T::KIND), value);
+    }
+
+    /// One of the two words, hidden from Java, that the classes in `loader::layout::WITH_VM_WORDS` have.
+    #[inline(always)]
+    pub fn vm_word(self, index: u32) -> u32 {
+        mem::load_at(self.address(), HEADER_SIZE + 4 * index)
+    }
+
+    pub fn set_vm_word(self, index: u32, value: u32) {
+        mem::store_at(self.address(), HEADER_SIZE + 4 * index, value);
+    }
+
+    /// The class that this `java.lang.Class` object stands for.
+    #[inline(always)]
+    pub fn mirrored_class(self) -> ClassRef {
+        Ptr::at(self.vm_word(0))
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> u32 {
+        mem::load_at(self.address(), ARRAY_LENGTH)
+    }
+
+    /// The elements of an array of `T`; `u8` serves for bytes and booleans.
+    #[inline(always)]
+    pub fn elements<'a, T: Element>(self) -> &'a [T] {
+        debug_assert_eq!(self.class().element_kind().size() as usize, size_of::<T>());
+        mem::slice(self.address() + ARRAY_DATA, self.length())
+    }
+
+    /// The elements of a primitive array. Use one view of an array at a time.
+    #[inline(always)]
+    pub fn elements_mut<'a, T: Primitive>(self) -> &'a mut [T] {
+        debug_assert_eq!(self.class().element_kind().size() as usize, size_of::<T>());
+        mem::slice_mut(self.address() + ARRAY_DATA, self.length())
+    }
+
+    /// The elements of a reference array.
+    pub fn references<'a>(self) -> &'a [Option<Obj>] {
+        self.elements()
+    }
+
+    /// Stores into a reference array, without the check of the element's type.
+    pub fn set_element<T: IntoJava>(self, index: u32, value: T) {
+        assert!(index < self.length() && T::KIND == Kind::Ref);
+        self.write(ARRAY_DATA + 4 * index, value);
+    }
+}
+
+/// A Rust type with the layout of an array element.
+pub trait Element: Copy {}
+
+/// An element that needs no write barrier.
+pub trait Primitive: Element {
+    const ARRAY_KIND: Kind;
+}
+
+impl Element for Option<Obj> {}
+
+macro_rules! primitives {
+    ($($type:ty: $kind:ident),*) => {$(
+        impl Element for $type {}
+        impl Primitive for $type {
+            const ARRAY_KIND: Kind = Kind::$kind;
+        }
+    )*};
+}
+
+primitives!(u8: Byte, i8: Byte, u16: Char, i16: Short, i32: Int, i64: Long, f32: Float, f64: Double);
+
+/// The caller has checked that the size fits.
+#[inline(always)]
+pub fn size_of_array(class: ClassRef, length: u32) -> u32 {
+    (ARRAY_DATA + (length << class.element_shift) + 7) & !7
+}
+
+#[inline(always)]
+pub(super) fn size_of_object(address: Addr, class: ClassRef) -> u32 {
+    match class.shape {
+        Shape::PrimitiveArray | Shape::ReferenceArray => size_of_array(class, mem::load_at(address, ARRAY_LENGTH)),
+        _ => class.instance_size,
+    }
+}
+
+/// Calls `visit` with the address of each reference in the object, but for the referent of a `Reference`.
+#[inline(always)]
+pub(super) fn for_each_slot(address: Addr, class: ClassRef, mut visit: impl FnMut(Addr)) {
+    if class.shape == Shape::ReferenceArray {
+        let data = address + ARRAY_DATA;
+        (0..mem::load_at::<u32>(address, ARRAY_LENGTH)).for_each(|index| visit(data + 4 * index));
+    } else {
+        class.reference_offsets.iter().for_each(|&offset| visit(address + offset));
+    }
+}

@@ -1,0 +1,219 @@
+//! The slow ways into and out of frames: first calls, compiled callees, natives, method handles and operations.
+
+use std::task::Poll;
+
+use super::Next;
+use super::run::push_arguments;
+use crate::class::MethodRef;
+use crate::heap::Obj;
+use crate::ir::{self, CallSite, HandleCall, Insn, LOOP_BUDGET};
+use crate::mem::{self, Addr, Ptr};
+use crate::natives::Body;
+use crate::thread::{Completion, Frame, Status, frame};
+use crate::throw::{Abrupt, Result, STACK_OVERFLOW, Throw};
+use crate::value::Kind;
+use crate::vm::{Exit, Vm};
+
+/// Calls of a method between two of its reports.
+const CALL_BUDGET: i32 = 64;
+
+/// The method that a resolved `MemberName` stands for.
+pub fn member_method(member: Obj) -> Option<MethodRef> {
+    Ptr::at_or_none(member.vm_word(0))
+}
+
+/// The method that runs a method handle: the entry of its lambda form.
+pub fn handle_target(vm: Vm, handle: Obj) -> Option<MethodRef> {
+    let form = handle.read::<Option<Obj>>(vm.known.handle_form.get())?;
+    member_method(form.read::<Option<Obj>>(vm.known.form_entry.get())?)
+}
+
+impl Vm {
+    /// Starts the frame at `fp`, which has its header and arguments.
+    #[inline(never)]
+    pub(super) fn enter(self, fp: Addr) -> Next {
+        let method = MethodRef::at(frame::method(fp));
+        let entering = Frame { pc: self.stubs.enter(), fp };
+        let end = fp + method.frame_size.get();
+        if end > self.regs.stack_limit.get() {
+            if !self.stack().may_reach(end) {
+                return self.raise_in_caller(Throw::bare(STACK_OVERFLOW), fp);
+            }
+            self.request_stack(end);
+            return self.suspend(entering);
+        }
+        if !self.jit.is_compiled(method) {
+            let Some(code) = method.code.get() else { return self.translate(method, entering) };
+            if method.budget.get() <= 0 {
+                method.budget.set(CALL_BUDGET);
+                self.jit.report_calls(self, method, code, CALL_BUDGET as u32);
+                if self.burn_fuel(CALL_BUDGET) {
+                    return self.suspend(entering);
+                }
+            }
+            if !self.jit.is_compiled(method) {
+                method.budget.set(method.budget.get() - 1);
+                return Next::at(Frame { pc: method.start.get(), fp });
+            }
+        }
+        self.run_compiled(method.entry.get(), method, fp)
+    }
+
+    fn run_compiled(self, entry: u32, method: MethodRef, fp: Addr) -> Next {
+        // Compiled code may overwrite the header's method, but not its caller.
+        let result = crate::jit::call(entry, fp, method);
+        match self.regs.exit.get() {
+            Exit::None => self.return_from(fp, method.result, result),
+            Exit::Suspended => Next::LEAVE,
+            Exit::Deoptimized => {
+                self.regs.exit.set(Exit::None);
+                Next::at(self.stack().top.get())
+            }
+            Exit::Thrown => self.unwind_in_caller(self.take_thrown(), fp),
+        }
+    }
+
+    pub(crate) fn take_thrown(self) -> Obj {
+        self.regs.exit.set(Exit::None);
+        Obj::at(self.regs.thrown.get()).expect("a throwable is on its way")
+    }
+
+    #[inline(always)]
+    fn return_from(self, fp: Addr, kind: Kind, bits: u64) -> Next {
+        let pc = frame::caller_pc(fp);
+        if pc & frame::COMPILED != 0 {
+            self.regs.result.set(bits);
+            return Next::LEAVE;
+        }
+        Frame { pc, fp: frame::caller_fp(fp) }.complete(kind, bits)
+    }
+
+    /// Returns whether the thread must get back to the scheduler.
+    #[inline]
+    fn burn_fuel(self, amount: i32) -> bool {
+        self.regs.fuel.set(self.regs.fuel.get() - amount);
+        self.regs.fuel.get() < 0 && self.poll()
+    }
+
+    #[cold]
+    fn translate(self, method: MethodRef, entering: Frame) -> Next {
+        match self.prepare_code(method) {
+            Ok(()) => Next::at(entering),
+            Err(throw) => self.raise(throw, entering),
+        }
+    }
+
+    /// Gives a method its register code.
+    pub(crate) fn prepare_code(self, method: MethodRef) -> Result<()> {
+        if method.is_abstract() {
+            return Err(Throw::new("java/lang/AbstractMethodError", method.external_name()));
+        }
+        let native = self.get().natives.find(method);
+        if native.is_none() && method.is_native() {
+            return Err(Throw::new("java/lang/UnsatisfiedLinkError", method.external_name()));
+        }
+        let code = Ptr::new(ir::translate(method, native)?);
+        method.code.set(Some(code));
+        method.start.set(code.start());
+        method.frame_size.set(4 * code.slots);
+        self.jit.translated(self, method);
+        Ok(())
+    }
+
+    /// A `Loop` instruction has used up its budget.
+    #[inline(never)]
+    pub(super) fn report_loop(self, at: Frame) -> Next {
+        let method = MethodRef::at(frame::method(at.fp));
+        let insn = Insn::at(at.pc);
+        let header = Frame { pc: insn.imm, ..at };
+        mem::store(at.pc, Insn { de: LOOP_BUDGET, ..insn });
+        if self.burn_fuel(LOOP_BUDGET as i32) {
+            return self.suspend(header);
+        }
+        match self.jit.report_loop(self, method, at.pc) {
+            Some(entry) => self.run_compiled(entry, method, at.fp),
+            None => Next::at(header),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn call_native(self, at: Frame) -> Next {
+        if self.needs_attention() {
+            return self.suspend(at);
+        }
+        let method = MethodRef::at(frame::method(at.fp));
+        let native = method.code.get().and_then(|code| code.native).expect("the method has a native body");
+        self.stack().top.set(at);
+        match &native.body {
+            Body::Leaf(body) => match body(self, at.fp) {
+                Ok(bits) => at.complete(method.result, bits),
+                Err(throw) => self.raise(throw, at),
+            },
+            Body::Resumable(body) => Next::at(self.push_operation(at, Completion::Result, body(self, at.fp))),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn call_handle(self, at: Frame) -> Next {
+        let insn = Insn::at(at.pc);
+        let site = Ptr::<CallSite>::at(insn.imm);
+        let fp = push_arguments(at, site);
+        match self.select_handle_target(&site, fp, insn.count.into()) {
+            Ok(method) => {
+                frame::set_method(fp, method.address());
+                self.enter(fp)
+            }
+            Err(throw) => self.raise(throw, at),
+        }
+    }
+
+    /// The target of a `CallHandle` whose `count` argument slots are at `fp`. Adds an adapter's extra argument.
+    pub(crate) fn select_handle_target(self, site: &CallSite, fp: Addr, count: u32) -> Result<MethodRef> {
+        let argument = |slot: u32| mem::load::<Option<Obj>>(fp + 4 * slot).ok_or_else(Throw::null_pointer);
+        let unresolved = || Throw::new("java/lang/InternalError", "call through an unresolved member");
+        let member = || member_method(argument(count - 1)?).ok_or_else(unresolved);
+        match site.handle {
+            Some(HandleCall::Adapter(Some(appendix))) => mem::store(fp + 4 * count, appendix.object()),
+            Some(HandleCall::Adapter(None)) | None => {}
+            Some(HandleCall::Basic) => return handle_target(self, argument(0)?).ok_or_else(unresolved),
+            Some(HandleCall::LinkSelected) => return argument(0)?.class().select_method(member()?),
+            Some(HandleCall::LinkDirect) => {
+                let method = member()?;
+                return if method.is_static() { Ok(method) } else { argument(0).map(|_| method) };
+            }
+        }
+        Ok(site.resolved)
+    }
+
+    #[inline(never)]
+    pub(super) fn resume_operation(self, fp: Addr) -> Next {
+        let (stack, at) = (self.stack(), Frame { pc: self.stubs.resume(), fp });
+        stack.top.set(at);
+        let outcome = match self.poll_operation() {
+            Poll::Pending if stack.top.get() == at => return self.suspend(at),
+            Poll::Pending if self.needs_attention() => return self.suspend(stack.top.get()),
+            Poll::Pending => return Next::at(stack.top.get()),
+            Poll::Ready(outcome) => outcome,
+        };
+        let caller = Frame { pc: frame::caller_pc(fp), fp: frame::caller_fp(fp) };
+        let next = match outcome {
+            _ if caller.pc == 0 => {
+                outcome.err().into_iter().for_each(|throw| self.stop_with(Status::Fault(self.describe_throw(&throw))));
+                return self.suspend(at);
+            }
+            Ok(_) if frame::method(fp) == frame::PREPARING_OPERATION => Next::at(caller),
+            Ok(bits) => {
+                let code = MethodRef::at(frame::method(caller.fp)).code.get();
+                caller.complete(code.map_or(Kind::Void, |code| code.origin_at(caller.pc).result), bits)
+            }
+            // An operation cannot be run again, so it is too late to collect for it.
+            Err(throw) if matches!(*throw.0, Abrupt::Collect(_)) => self.raise(Throw::out_of_memory("Java heap space"), caller),
+            Err(throw) => self.raise(throw, caller),
+        };
+        // The operation may have loaded a class that compiled frames below took for granted would never come.
+        match next.frame() {
+            Some(frame) if self.regs.attention.get() => self.suspend(frame),
+            _ => next,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Instructions that are too long or too rare for the dispatch loop.
+
+use super::Next;
+use crate::class::ClassRef;
+use crate::heap::object::size_of_array;
+use crate::heap::{LARGE_OBJECT, Obj};
+use crate::ir::{Code, INSN_SIZE, Insn, Op};
+use crate::mem::{self, Addr};
+use crate::thread::{Completion, Frame};
+use crate::throw::{Abrupt, Throw};
+use crate::value::{IntoJava, Kind};
+use crate::vm::Vm;
+
+/// A check that an instruction has failed.
+#[derive(Clone, Copy)]
+pub(super) enum Trap {
+    NullPointer,
+    IndexOutOfBounds,
+    DivideByZero,
+    ArrayStore,
+    ClassCast,
+}
+
+/// `lcmp`, `fcmpl` and `dcmpl`: NaN gives -1.
+#[inline(always)]
+pub(super) fn compare<T: PartialOrd>(left: T, right: T) -> i32 {
+    i32::from(left > right) + i32::from(left >= right) - 1
+}
+
+#[inline(never)]
+pub(super) fn switch_target(pc: Addr, key: i32) -> Addr {
+    let (default, cases) = Code::switch_cases(&Insn::at(pc));
+    cases.binary_search_by_key(&key, |case| case[0] as i32).map_or(default, |index| cases[index][1])
+}
+
+impl Frame {
+    pub(super) fn slot<T: Copy>(self, slot: impl Into<u32>) -> T {
+        mem::load(self.fp + 4 * slot.into())
+    }
+
+    /// Goes on after the instruction, with its result stored.
+    #[inline(always)]
+    pub(crate) fn complete(self, kind: Kind, bits: u64) -> Next {
+        let slot = self.fp + 4 * u32::from(Insn::at(self.pc).a);
+        match kind.slots() {
+            0 => {}
+            1 => mem::store(slot, bits as u32),
+            _ => mem::store(slot, bits),
+        }
+        Next::at(Frame { pc: self.pc + INSN_SIZE, ..self })
+    }
+}
+
+impl Vm {
+    #[cold]
+    #[inline(never)]
+    pub(super) fn trap(self, trap: Trap, at: Frame) -> Next {
+        let insn = Insn::at(at.pc);
+        let object = |slot: u16| at.slot::<Option<Obj>>(slot).expect("the null check came first");
+        let throw = match trap {
+            Trap::NullPointer => Throw::null_pointer(),
+            Trap::IndexOutOfBounds => self.index_out_of_bounds(at.slot(insn.c), object(insn.b).length()),
+            Trap::DivideByZero => Throw::new("java/lang/ArithmeticException", "/ by zero"),
+            Trap::ArrayStore => Throw::new("java/lang/ArrayStoreException", object(insn.a).class().binary_name()),
+            Trap::ClassCast => self.class_cast(object(insn.b).class(), ClassRef::at(insn.imm)),
+        };
+        self.raise(throw, at)
+    }
+
+    pub fn index_out_of_bounds(self, index: i32, length: u32) -> Throw {
+        let message = if self.is_java8() { index.to_string() } else { format!("Index {index} out of bounds for length {length}") };
+        Throw::new("java/lang/ArrayIndexOutOfBoundsException", message)
+    }
+
+    fn class_cast(self, from: ClassRef, to: ClassRef) -> Throw {
+        let (from_name, to_name) = (from.binary_name(), to.binary_name());
+        let message = match self.is_java8() {
+            true => format!("{from_name} cannot be cast to {to_name}"),
+            false => format!("class {from_name} cannot be cast to class {to_name} ({})", self.describe_homes(from, to)),
+        };
+        Throw::new("java/lang/ClassCastException", message)
+    }
+
+    /// Makes room for `size` bytes, and runs the instruction again.
+    #[inline(never)]
+    pub(super) fn refill_eden(self, at: Frame, size: u32) -> Next {
+        if self.heap.extend_eden(size) { Next::at(at) } else { self.raise(Abrupt::Collect(size).into(), at) }
+    }
+
+    #[inline(never)]
+    pub(super) fn new_finalizable(self, at: Frame) -> Next {
+        let class = ClassRef::at(Insn::at(at.pc).imm);
+        let work = async move { Ok(self.instantiate(class).await?.into_bits()) };
+        Next::at(self.push_operation(at, Completion::Result, Box::pin(work)))
+    }
+
+    #[inline(never)]
+    pub(super) fn new_array_at(self, at: Frame) -> Next {
+        let insn = Insn::at(at.pc);
+        let class = ClassRef::at(insn.imm);
+        let length: i32 = at.slot(insn.b);
+        if (length as u32) < LARGE_OBJECT >> class.element_shift {
+            // Collect first rather than overflow, so that a full heap is noticed here.
+            let size = size_of_array(class, length as u32);
+            if size > self.heap.end.get() - self.heap.top.get() {
+                return self.refill_eden(at, size);
+            }
+        } else if self.needs_attention() {
+            return self.suspend(at);
+        }
+        let array = if insn.op == Op::NewArray {
+            self.new_array(class, length)
+        } else {
+            self.new_multi_array(class, &(0..insn.count.into()).map(|index| at.slot(insn.argument(index))).collect::<Vec<_>>())
+        };
+        match array {
+            Ok(array) => at.complete(Kind::Ref, array.into_bits()),
+            Err(throw) => self.raise(throw, at),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn monitor_enter_at(self, at: Frame, object: Obj) -> Next {
+        if self.try_enter_monitor(object) {
+            return at.complete(Kind::Void, 0);
+        }
+        let object = object.root();
+        let work = async move {
+            self.enter_monitor(&object).await;
+            Ok(0)
+        };
+        Next::at(self.push_operation(at, Completion::Result, Box::pin(work)))
+    }
+
+    #[inline(never)]
+    pub(super) fn monitor_exit_at(self, at: Frame, object: Obj) -> Next {
+        match self.exit_monitor(object) {
+            Ok(()) => at.complete(Kind::Void, 0),
+            Err(throw) => self.raise(throw, at),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Initialization (JVMS 5.5).
+
+use crate::class::{ClassRef, State};
+use crate::heap::Root;
+use crate::thread::{Blocker, BoxFuture};
+use crate::throw::{Abrupt, Result, Throw};
+use crate::vm::Vm;
+
+/// Which of the reasons of JVMS 5.5 asks for initialization.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trigger {
+    New,
+    GetStatic,
+    PutStatic,
+    InvokeStatic,
+    MethodHandle,
+    Reflection,
+    /// This subclass or implementing class is being initialized.
+    Subtype(ClassRef),
+    MainClass,
+    /// The VM needs the class for itself.
+    Vm,
+}
+
+impl Vm {
+    /// Returns once the class is initialized, or at once if this thread is initializing it.
+    pub async fn initialize(self, class: ClassRef, trigger: Trigger) -> Result<()> {
+        if class.is_initialized() { Ok(()) } else { self.initialize_now(class, trigger).await }
+    }
+
+    /// Loads and initializes a bootstrap class.
+    pub async fn initialized_class(self, name: &str) -> Result<ClassRef> {
+        let class = self.boot_class(name).await?;
+        self.initialize(class, Trigger::Vm).await?;
+        Ok(class)
+    }
+
+    fn initialize_now(self, class: ClassRef, _trigger: Trigger) -> BoxFuture<'static, ()> {
+        Box::pin(async move {
+            let _alive = class.mirror().root();
+            self.link(class).await?;
+            let thread = self.current_thread();
+            while class.initializing_thread.get().is_some_and(|other| other != thread) {
+                self.block(Blocker::Initialization(class), None).await;
+            }
+            match class.state.get() {
+                State::Erroneous => return Err(self.earlier_failure(class)),
+                State::Initializing | State::Initialized => return Ok(()),
+                State::Loaded | State::Linked => {}
+            }
+            class.state.set(State::Initializing);
+            class.initializing_thread.set(Some(thread));
+
+            let outcome = self.run_initializers(class).await;
+
+            class.state.set(if outcome.is_ok() { State::Initialized } else { State::Erroneous });
+            class.initializing_thread.set(None);
+            if outcome.is_ok() {
+                self.loading.provisional.borrow_mut().retain(|&(_, awaited)| awaited != class);
+            } else {
+                self.revoke_provisional_code();
+            }
+            self.wake_all(|blocker| matches!(blocker, Blocker::Initialization(awaited) if *awaited == class));
+            outcome
+        })
+    }
+
+    /// Steps 7 to 11.
+    async fn run_initializers(self, class: ClassRef) -> Result<()> {
+        let mut outcome = Ok(());
+        for supertype in initialized_before(class) {
+            if outcome.is_ok() {
+                outcome = self.initialize(supertype, Trigger::Subtype(class)).await;
+            }
+        }
+        let supertypes_failed = outcome.is_err();
+        let initializer = class.declared_method(b"<clinit>", b"()V").filter(|method| method.is_static());
+        if let (Ok(()), Some(initializer)) = (&outcome, initializer) {
+            outcome = self.call(initializer, ()).await;
+        }
+        let Err(throw) = outcome else { return Ok(()) };
+        let throwable = self.throwable_of(throw).await?;
+        self.remember_failed_initialization(class, &throwable).await;
+        if supertypes_failed || throwable.get().is_instance_of("java/lang/Error") {
+            return Err(Abrupt::Object(throwable).into());
+        }
+        let wrapper = self.boot_class("java/lang/ExceptionInInitializerError").await?;
+        Err(Abrupt::Object(self.construct(wrapper, "(Ljava/lang/Throwable;)V", (throwable,)).await?).into())
+    }
+
+    /// Since Java 17, later failures have as their cause a summary of the first.
+    async fn remember_failed_initialization(self, class: ClassRef, throwable: &Root) {
+        if self.is_java8() {
+            return;
+        }
+        let message = throwable.get().get_ref("detailMessage").map_or(String::new(), |message| format!(": {}", message.to_text()));
+        let (name, thread) = (throwable.get().class().binary_name(), self.current_thread().name());
+        let summary = Throw::new("java/lang/ExceptionInInitializerError", format!("Exception {name}{message} [in thread \"{thread}\"]"));
+        if let Ok(summary) = self.throwable_of(summary).await {
+            summary.get().set("backtrace", throwable.get().get_ref("backtrace"));
+            summary.get().set("depth", throwable.get().get::<i32>("depth"));
+            class.record_failure(0, summary.get());
+        }
+    }
+
+    fn earlier_failure(self, class: ClassRef) -> Throw {
+        let error = Throw::new("java/lang/NoClassDefFoundError", format!("Could not initialize class {}", class.binary_name()));
+        match class.failure(0) {
+            Some(cause) => error.caused_by(cause.root()),
+            None => error,
+        }
+    }
+}
+
+/// Step 7: a class's superclass, then its superinterfaces that declare a default method, deepest first.
+fn initialized_before(class: ClassRef) -> Vec<ClassRef> {
+    fn add_interfaces(of: ClassRef, found: &mut Vec<ClassRef>) {
+        for &interface in &of.interfaces {
+            add_interfaces(interface, found);
+            let has_default = || interface.methods.iter().any(|method| !method.is_abstract() && !method.is_static());
+            found.extend((!interface.is_initialized() && has_default()).then_some(interface));
+        }
+    }
+    let mut found = Vec::new();
+    if !class.is_interface() {
+        found.extend(class.superclass);
+        add_interfaces(class, &mut found);
+    }
+    found
+}

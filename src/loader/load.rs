@@ -1,0 +1,118 @@
+//! Asking a loader for a class (JVMS 5.3.1 and 5.3.2).
+
+use super::Definition;
+use crate::class::{ClassRef, LoaderRef, binary_name, text};
+use crate::classfile::{descriptor, mutf8};
+use crate::heap::{Obj, Root};
+use crate::thread::BoxFuture;
+use crate::throw::{Abrupt, Result, Throw};
+use crate::value::Kind;
+use crate::vm::Vm;
+
+/// JVMS 4.4.1.
+const MAX_DIMENSIONS: usize = 255;
+
+impl Vm {
+    /// Loads a class that something refers to: a missing one is a `NoClassDefFoundError`. `name` is internal.
+    pub async fn load_class(self, loader: LoaderRef, name: &[u8]) -> Result<ClassRef> {
+        if let Some(class) = loader.recorded_class(name) {
+            return Ok(class);
+        }
+        let missing = || Throw::new("java/lang/NoClassDefFoundError", text(name));
+        match self.find_class(loader, name).await {
+            Ok(class) => class.ok_or_else(missing),
+            Err(throw) => match *throw.0 {
+                Abrupt::Object(cause) if cause.get().is_instance_of("java/lang/ClassNotFoundException") => Err(missing().caused_by(cause)),
+                other => Err(other.into()),
+            },
+        }
+    }
+
+    /// Loads a class or array class, and passes on whatever the loader throws. `None` if the bootstrap loader has no
+    /// such class, or another loader returns null or a class of another name.
+    pub fn find_class(self, loader: LoaderRef, name: &[u8]) -> BoxFuture<'_, Option<ClassRef>> {
+        Box::pin(async move {
+            if let Some(class) = loader.recorded_class(name) {
+                return Ok(Some(class));
+            }
+            if name.starts_with(b"[") {
+                return self.find_array_class(loader, name).await;
+            }
+            let object = loader.object().map(Obj::root);
+            match object {
+                Some(object) => self.ask_loader(loader, &object, name).await,
+                None => self.find_boot_class(name).await,
+            }
+        })
+    }
+
+    pub async fn boot_class(self, name: &str) -> Result<ClassRef> {
+        self.load_class(self.boot_loader(), name.as_bytes()).await
+    }
+
+    /// The class of a field descriptor, or of `V`.
+    pub async fn load_type(self, loader: LoaderRef, field: &[u8]) -> Result<ClassRef> {
+        match field {
+            [b'L', name @ .., b';'] => self.load_class(loader, name).await,
+            [b'[', ..] => self.load_class(loader, field).await,
+            primitive => Ok(self.primitive_class(Kind::of(primitive))),
+        }
+    }
+
+    async fn find_array_class(self, loader: LoaderRef, name: &[u8]) -> Result<Option<ClassRef>> {
+        let dimensions = descriptor::dimensions(name);
+        let element = match &name[dimensions..] {
+            _ if dimensions > MAX_DIMENSIONS => None,
+            [b'L', name @ .., b';'] if !name.starts_with(b"[") => self.find_class(loader, name).await?,
+            primitive @ [_] if !matches!(Kind::of(primitive), Kind::Ref | Kind::Void) => Some(self.primitive_class(Kind::of(primitive))),
+            _ => None,
+        };
+        Ok(element.map(|element| (0..dimensions).fold(element, |class, _| self.array_of(class))))
+    }
+
+    async fn find_boot_class(self, name: &[u8]) -> Result<Option<ClassRef>> {
+        let found = self.with_files(|files| files.boot_class(name)).await;
+        let Some(found) = found.map_err(|error| Throw::fault(format!("cannot read {}: {error:?}", binary_name(name))))? else {
+            return Ok(None);
+        };
+        // Another thread may have defined it during a download.
+        if let Some(class) = self.boot_loader().recorded_class(name) {
+            return Ok(Some(class));
+        }
+        let definition = Definition { name: Some(name.into()), source: Some(found.source), ..Definition::new(self.boot_loader(), found.bytes) };
+        self.define_class(definition).await.map(Some)
+    }
+
+    async fn ask_loader(self, loader: LoaderRef, object: &Root, name: &[u8]) -> Result<Option<ClassRef>> {
+        self.holding_loader_lock(Some(object), async {
+            if let Some(class) = loader.recorded_class(name) {
+                return Ok(Some(class));
+            }
+            let dotted: Vec<_> = mutf8::units(name).map(|unit| if unit == b'/'.into() { b'.'.into() } else { unit }).collect();
+            let argument = self.string_from_utf16(&dotted)?.root();
+            let mirror: Option<Obj> = self.call_virtual(object, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", (argument,)).await?;
+            let Some(class) = mirror.map(Obj::mirrored_class).filter(|class| *class.name == *name && !class.is_hidden) else {
+                return Ok(None);
+            };
+            self.record_class(loader, class, false)?;
+            Ok(Some(class))
+        })
+        .await
+    }
+
+    /// HotSpot locks a loader while it works, unless the loader is parallel capable.
+    pub(super) async fn holding_loader_lock<T>(self, loader: Option<&Root>, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let Some(loader) = loader.filter(|loader| loader.get().get_ref("parallelLockMap").is_none()) else { return work.await };
+        self.enter_monitor(loader).await;
+        let outcome = work.await;
+        self.exit_monitor(loader.get())?;
+        outcome
+    }
+}
+
+impl Obj {
+    /// Whether it is an instance of the bootstrap class, not interface, of this internal name.
+    pub fn is_instance_of(self, class: &str) -> bool {
+        self.class().ancestors().any(|ancestor| ancestor.is_library_class(class))
+    }
+}

@@ -1,0 +1,65 @@
+//! Loading, linking, initializing and unloading (JVMS chapter 5), a file a phase.
+
+mod access;
+mod arrays;
+mod constraints;
+mod define;
+mod dynamic;
+mod initialize;
+mod known;
+pub mod layout;
+mod link;
+mod load;
+mod mirror;
+mod modules;
+mod resolve;
+mod unload;
+mod verification;
+mod vtable;
+
+use std::cell::{Cell, RefCell};
+
+pub use define::{Definition, Hidden};
+pub use initialize::Trigger;
+pub use known::Known;
+
+use crate::class::{ClassRef, Loader, LoaderRef};
+use crate::heap::Obj;
+use crate::mem::{Addr, Ptr};
+use crate::vm::Vm;
+
+/// What loading keeps between classes.
+#[derive(Default)]
+pub struct Loading {
+    next_class_id: Cell<u32>,
+    next_loader_id: Cell<u32>,
+    /// The definitions that wait for their supertypes: thread id, loader and name.
+    defining: RefCell<Vec<(u32, LoaderRef, Box<[u8]>)>>,
+    constraints: constraints::Constraints,
+    /// Instructions that skip an initialization check only because their thread is initializing that class.
+    pub(crate) provisional: RefCell<Vec<(Addr, ClassRef)>>,
+    metadata: unload::Metadata,
+}
+
+impl Vm {
+    pub fn boot_loader(self) -> LoaderRef {
+        self.loaders.borrow()[0]
+    }
+
+    /// The VM's record of a `ClassLoader`, made on first use. Null is the bootstrap loader.
+    pub fn loader_of(self, object: Option<Obj>) -> LoaderRef {
+        match object {
+            Some(object) => Ptr::at_or_none(object.vm_word(0)).unwrap_or_else(|| self.create_loader(Some(object))),
+            None => self.boot_loader(),
+        }
+    }
+
+    pub(crate) fn create_loader(self, object: Option<Obj>) -> LoaderRef {
+        let id = self.loading.next_loader_id.get();
+        self.loading.next_loader_id.set(id + 1);
+        let loader = Ptr::new(Loader::new(id, object));
+        object.inspect(|object| object.set_vm_word(0, loader.address()));
+        self.loaders.borrow_mut().push(loader);
+        loader
+    }
+}

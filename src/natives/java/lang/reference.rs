@@ -1,0 +1,60 @@
+//! `java.lang.ref`: hands the references that a collection has cleared to the JDK's Reference Handler thread.
+
+use crate::heap::Obj;
+use crate::natives::Registry;
+use crate::thread::Blocker;
+use crate::throw::Result;
+use crate::vm::Vm;
+
+const REFERENCE: &str = "java/lang/ref/Reference";
+const PENDING: &str = "cleared references";
+
+pub fn register(registry: &mut Registry) {
+    registry
+        .class(REFERENCE)
+        .leaf("getAndClearReferencePendingList", |vm: Vm| Ok(take_pending(vm, None)))
+        .leaf("hasReferencePendingList", |vm: Vm| Ok(has_pending(vm)))
+        .resumable("waitForReferencePendingList", wait_for_pending);
+    for class in [REFERENCE, "java/lang/ref/PhantomReference"] {
+        registry
+            .class(class)
+            .leaf("refersTo0", |vm: Vm, this: Obj, object: Option<Obj>| Ok(this.read::<Option<Obj>>(vm.known.referent.get()) == object))
+            .leaf("clear0", |vm: Vm, this: Obj| Ok(this.write(vm.known.referent.get(), None::<Obj>)));
+    }
+}
+
+fn has_pending(vm: Vm) -> bool {
+    !vm.heap.cleared_references.borrow().is_empty()
+}
+
+/// Links the cleared references in front of `rest` through their `discovered` fields.
+fn take_pending(vm: Vm, rest: Option<Obj>) -> Option<Obj> {
+    vm.heap.cleared_references.take().into_iter().rev().fold(rest, |rest, reference| {
+        reference.get().set("discovered", rest);
+        Some(reference.get())
+    })
+}
+
+async fn wait_for_pending(vm: Vm) -> Result<()> {
+    while !has_pending(vm) {
+        vm.block(Blocker::Internal(PENDING), None).await;
+    }
+    Ok(())
+}
+
+impl Vm {
+    pub(crate) fn announce_cleared_references(self) {
+        if !has_pending(self) {
+            return;
+        }
+        if !self.is_java8() {
+            return self.wake_all(|blocker| matches!(blocker, Blocker::Internal(PENDING)));
+        }
+        // Java 8 keeps the list in a static field, under a lock. While that is held, the next collection will do.
+        let class = self.library_class(REFERENCE);
+        if let Some(lock) = class.get_static::<Option<Obj>>("lock").filter(|lock| lock.word() & crate::heap::object::LOCKED == 0) {
+            class.set_static("pending", take_pending(self, class.get_static("pending")));
+            self.notify(lock, true);
+        }
+    }
+}

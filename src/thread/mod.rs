@@ -1,0 +1,92 @@
+//! Green threads: their stacks, the scheduler, monitors, and operations that wait or call Java.
+
+mod deadlock;
+mod monitor;
+mod operation;
+mod scheduler;
+mod stack;
+mod walk;
+
+use std::cell::{Cell, RefCell};
+
+pub use operation::{BoxFuture, Completion};
+pub use scheduler::{Scheduler, Status};
+pub use stack::{Frame, Stack, frame};
+pub use walk::{Activation, CompiledSite, InlinedFrame};
+
+use crate::class::ClassRef;
+use crate::heap::{Obj, Root};
+use crate::mem::Ptr;
+
+/// Valid until the thread's body has ended.
+pub type ThreadRef = Ptr<Thread>;
+
+/// What a thread waits for.
+#[derive(Clone)]
+pub enum Blocker {
+    /// To lock this object.
+    Monitor(Root),
+    /// In `Object.wait` on this object.
+    Notification(Root),
+    Park,
+    Sleep,
+    /// For another thread to finish initializing this class (JVMS 5.5, step 2).
+    Initialization(ClassRef),
+    /// For the host to supply standard input.
+    Stdin,
+    /// For the host to answer, as with a call into JavaScript.
+    Host,
+    /// For something inside the VM, such as references to enqueue.
+    Internal(&'static str),
+}
+
+/// Why a blocked thread runs again.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Wake {
+    Signalled,
+    TimedOut,
+    Interrupted,
+    /// The monitor was handed to it, still locked.
+    Granted,
+}
+
+pub struct Thread {
+    /// Never reused.
+    pub id: u32,
+    /// Its `java.lang.Thread`; for a carrier, the carrier's own.
+    pub object: RefCell<Option<Root>>,
+    /// The stack that it runs on: its own, or that of a mounted continuation.
+    pub stack: Cell<Ptr<Stack>>,
+    pub is_daemon: Cell<bool>,
+    /// One of the JDK's housekeeping threads, whose timeouts cannot end a deadlock.
+    pub is_housekeeping: Cell<bool>,
+    /// The permit of `LockSupport.park`.
+    pub permit: Cell<bool>,
+    /// The interrupt status, on runtimes that leave it to the VM.
+    pub is_interrupted: Cell<bool>,
+    blocker: RefCell<Option<Blocker>>,
+    /// When its wait times out, on the host's monotonic clock.
+    deadline: Cell<Option<u64>>,
+    wake: Cell<Wake>,
+    /// It was woken for a monitor and found it taken again.
+    is_starving: Cell<bool>,
+}
+
+impl Thread {
+    pub fn object(&self) -> Option<Obj> {
+        self.object.borrow().as_ref().map(Root::get)
+    }
+
+    /// `None` while it can run.
+    pub fn blocker(&self) -> Option<Blocker> {
+        self.blocker.borrow().clone()
+    }
+
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.get().is_some()
+    }
+
+    pub fn name(&self) -> String {
+        self.object().and_then(|object| object.get_ref("name")).map_or_else(|| "main".to_owned(), Obj::to_text)
+    }
+}

@@ -1,0 +1,96 @@
+//! How an operation ends other than with a value.
+
+use crate::files::FsError;
+use crate::heap::{Obj, Root};
+
+pub type Result<T, E = Throw> = std::result::Result<T, E>;
+
+/// Boxed, so that a `Result` stays small on hot paths.
+pub struct Throw(pub Box<Abrupt>);
+
+pub enum Abrupt {
+    /// A throwable that exists.
+    Object(Root),
+    /// A throwable of a bootstrap class, still to be constructed (that takes Java code).
+    New { class: &'static str, message: Option<String>, cause: Option<Root> },
+    /// Leaf natives only, before any side effect: pause until this runtime chunk is here, then run again.
+    Download(String),
+    /// Leaf natives only, before any side effect: collect until this many bytes fit, then run again.
+    Collect(u32),
+    /// Intrinsics only, before any side effect: run the method's own bytecode for this call.
+    UseBytecode,
+    /// A throwable for which the present frame's handlers cannot be tried.
+    PastHandlers(Root),
+    /// The VM cannot go on. Java code cannot catch it.
+    Fault(String),
+}
+
+impl Throw {
+    /// `class` is an internal name, such as `java/lang/InternalError`.
+    #[cold]
+    pub fn new(class: &'static str, message: impl Into<String>) -> Throw {
+        Abrupt::New { class, message: Some(message.into()), cause: None }.into()
+    }
+
+    /// Without a message.
+    #[cold]
+    pub fn bare(class: &'static str) -> Throw {
+        Abrupt::New { class, message: None, cause: None }.into()
+    }
+
+    #[cold]
+    pub fn object(throwable: Obj) -> Throw {
+        Abrupt::Object(throwable.root()).into()
+    }
+
+    #[cold]
+    pub fn null_pointer() -> Throw {
+        Throw::bare("java/lang/NullPointerException")
+    }
+
+    #[cold]
+    pub fn illegal_argument(message: impl Into<String>) -> Throw {
+        Throw::new("java/lang/IllegalArgumentException", message)
+    }
+
+    #[cold]
+    pub fn incompatible_change(message: impl Into<String>) -> Throw {
+        Throw::new("java/lang/IncompatibleClassChangeError", message)
+    }
+
+    #[cold]
+    pub fn out_of_memory(message: &str) -> Throw {
+        Throw::new(OUT_OF_MEMORY, message)
+    }
+
+    #[cold]
+    pub fn fault(message: impl Into<String>) -> Throw {
+        Abrupt::Fault(message.into()).into()
+    }
+
+    /// Sets the cause of a throwable that is still to be constructed.
+    pub fn caused_by(mut self, throwable: Root) -> Throw {
+        if let Abrupt::New { cause, .. } = &mut *self.0 {
+            *cause = Some(throwable);
+        }
+        self
+    }
+
+    /// The download that a file operation waits for, as a retry of the leaf native.
+    pub fn download_for(error: &FsError) -> Option<Throw> {
+        match error {
+            FsError::NeedChunk(name) => Some(Abrupt::Download(name.to_string()).into()),
+            _ => None,
+        }
+    }
+}
+
+impl From<Abrupt> for Throw {
+    #[cold]
+    fn from(abrupt: Abrupt) -> Throw {
+        Throw(Box::new(abrupt))
+    }
+}
+
+pub const OUT_OF_MEMORY: &str = "java/lang/OutOfMemoryError";
+pub const STACK_OVERFLOW: &str = "java/lang/StackOverflowError";
