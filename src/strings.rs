@@ -104,7 +104,8 @@ impl Vm {
         let hash = chars.hash();
         // The table takes its tags from the top bits.
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let same = |&(other, slot): &(u32, Ptr<Slot>)| other == hash && slot.object().is_some_and(|s| s.chars().equals(chars));
+        let same =
+            |&(other, slot): &(u32, Ptr<Slot>)| other == hash && slot.object().is_some_and(|s| s.chars().equals(chars));
         let entry = table.entry(spread(hash), same, |entry| spread(entry.0));
         entry.or_insert_with(|| (hash, self.heap.weak_slot(string))).get().1.object().unwrap_or(string)
     }
@@ -144,7 +145,8 @@ impl Vm {
 impl Obj {
     /// The kind and value in a box, or `None` for any other object.
     pub fn unbox(self) -> Option<(Kind, u64)> {
-        let kind = Kind::PRIMITIVES[..8].iter().copied().find(|kind| self.class().is_library_class(kind.box_class()))?;
+        let kind =
+            Kind::PRIMITIVES[..8].iter().copied().find(|kind| self.class().is_library_class(kind.box_class()))?;
         Some((kind, kind.load(self.address() + self.class().library_field("value", kind))))
     }
 }

@@ -18,7 +18,9 @@ impl Vm {
                 Abrupt::New { class, message, cause } => (class, message, cause),
                 Abrupt::Collect(_) => return self.throwable_of(Throw::out_of_memory("Java heap space")).await,
                 fault @ Abrupt::Fault(_) => return Err(fault.into()),
-                Abrupt::Download(_) | Abrupt::UseBytecode => return Err(Throw::fault("an operation asked to be run again")),
+                Abrupt::Download(_) | Abrupt::UseBytecode => {
+                    return Err(Throw::fault("an operation asked to be run again"));
+                }
             };
             if !self.library_class("java/lang/String").is_initialized() {
                 return Err(Throw::fault(format!("{class} while the VM started: {}", message.unwrap_or_default())));
@@ -38,7 +40,9 @@ impl Vm {
 
     /// Makes the two errors that leave no room to run a constructor. Any other throw stays as it is.
     pub(crate) fn without_java(self, throw: Throw) -> Throw {
-        let Abrupt::New { class: name @ (STACK_OVERFLOW | OUT_OF_MEMORY), message, .. } = &*throw.0 else { return throw };
+        let Abrupt::New { class: name @ (STACK_OVERFLOW | OUT_OF_MEMORY), message, .. } = &*throw.0 else {
+            return throw;
+        };
         let Some(class) = self.boot_loader().recorded_class(name.as_bytes()) else {
             return Throw::fault(format!("{name} while the VM started"));
         };
@@ -77,12 +81,16 @@ impl Vm {
     pub fn describe_throw(self, throw: &Throw) -> String {
         match &*throw.0 {
             Abrupt::Object(throwable) | Abrupt::PastHandlers(throwable) => {
-                let causes = std::iter::successors(Some(throwable.get()), |&inner| inner.get_ref("cause").filter(|&cause| cause != inner));
+                let causes = std::iter::successors(Some(throwable.get()), |&inner| {
+                    inner.get_ref("cause").filter(|&cause| cause != inner)
+                });
                 causes.take(8).map(describe_throwable).collect::<Vec<_>>().join("\nCaused by: ")
             }
             Abrupt::New { class, message, .. } => format!("{class}: {}", message.as_deref().unwrap_or_default()),
             Abrupt::Fault(message) => message.clone(),
-            Abrupt::Download(_) | Abrupt::Collect(_) | Abrupt::UseBytecode => "an operation asked to be run again".to_owned(),
+            Abrupt::Download(_) | Abrupt::Collect(_) | Abrupt::UseBytecode => {
+                "an operation asked to be run again".to_owned()
+            }
         }
     }
 }
@@ -94,8 +102,17 @@ pub fn backtrace_frames<'a>(backtrace: Option<Obj>) -> impl ExactSizeIterator<It
 }
 
 fn describe_throwable(throwable: Obj) -> String {
-    let message = throwable.get_ref("detailMessage").map_or(String::new(), |message| format!(": {}", message.to_text()));
-    backtrace_frames(throwable.get_ref("backtrace")).fold(throwable.class().binary_name() + &message, |report, (method, bci)| {
-        format!("{report}\n\tat {}.{}:{}", method.class.binary_name(), text(method.name()), method.line_of(bci).unwrap_or(0))
-    })
+    let message =
+        throwable.get_ref("detailMessage").map_or(String::new(), |message| format!(": {}", message.to_text()));
+    backtrace_frames(throwable.get_ref("backtrace")).fold(
+        throwable.class().binary_name() + &message,
+        |report, (method, bci)| {
+            format!(
+                "{report}\n\tat {}.{}:{}",
+                method.class.binary_name(),
+                text(method.name()),
+                method.line_of(bci).unwrap_or(0)
+            )
+        },
+    )
 }

@@ -23,8 +23,17 @@ pub enum Kind {
 
 impl Kind {
     /// In the order of the `newarray` type codes, then `void`.
-    pub const PRIMITIVES: [Kind; 9] =
-        [Kind::Boolean, Kind::Char, Kind::Float, Kind::Double, Kind::Byte, Kind::Short, Kind::Int, Kind::Long, Kind::Void];
+    pub const PRIMITIVES: [Kind; 9] = [
+        Kind::Boolean,
+        Kind::Char,
+        Kind::Float,
+        Kind::Double,
+        Kind::Byte,
+        Kind::Short,
+        Kind::Int,
+        Kind::Long,
+        Kind::Void,
+    ];
 
     /// The kind of a field descriptor or of `V`.
     pub fn of(descriptor: &[u8]) -> Kind {

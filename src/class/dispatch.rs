@@ -89,7 +89,8 @@ impl ClassRef {
             .filter_map(|interface| interface.declared_method(name, descriptor))
             .filter(|method| !method.has_flag(access::PRIVATE | access::STATIC))
             .collect();
-        let is_shadowed = |method: &MethodRef| all.iter().any(|other| other != method && other.class.is_subtype_of(method.class));
+        let is_shadowed =
+            |method: &MethodRef| all.iter().any(|other| other != method && other.class.is_subtype_of(method.class));
         all.iter().filter(|method| !is_shadowed(method)).copied().collect()
     }
 
@@ -137,7 +138,8 @@ impl ClassRef {
             [] => Ok(candidates.first().copied().unwrap_or(resolved)),
             [&only] => Ok(only),
             _ => {
-                let name = |method: &&MethodRef| format!("{}.{}", super::text(&method.class.name), super::text(method.name()));
+                let name =
+                    |method: &&MethodRef| format!("{}.{}", super::text(&method.class.name), super::text(method.name()));
                 let names: Vec<_> = defaults.iter().map(name).collect();
                 Err(Throw::incompatible_change(format!("Conflicting default methods: {}", names.join(" "))))
             }
@@ -159,10 +161,15 @@ impl ClassRef {
         } else {
             let quoted = |method: MethodRef, qualified: bool| {
                 let name = method.external_name();
-                let name = if qualified { name } else { name.replacen(&format!("{}.", method.class.binary_name()), "", 1) };
+                let name =
+                    if qualified { name } else { name.replacen(&format!("{}.", method.class.binary_name()), "", 1) };
                 name.replacen('\'', if method.is_abstract() { "'abstract " } else { "'" }, 1)
             };
-            let selection = if selected == resolved { String::new() } else { format!(" Selected method is {}.", quoted(selected, true)) };
+            let selection = if selected == resolved {
+                String::new()
+            } else {
+                format!(" Selected method is {}.", quoted(selected, true))
+            };
             format!(
                 "Receiver class {} does not define or inherit an implementation of the resolved method {} of {} {}.{selection}",
                 self.binary_name(),

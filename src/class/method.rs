@@ -96,12 +96,17 @@ impl Method {
         self.is_native()
             && self.has_flag(access::VARARGS)
             && self.descriptor().starts_with(b"([Ljava/lang/Object;)")
-            && ["java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle"].iter().any(|name| self.class.is_library_class(name))
+            && ["java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle"]
+                .iter()
+                .any(|name| self.class.is_library_class(name))
     }
 
     /// The kinds of its arguments, the receiver first.
     pub fn argument_kinds(&self) -> impl Iterator<Item = Kind> {
-        (!self.is_static()).then_some(Kind::Ref).into_iter().chain(descriptor::parameters(self.descriptor()).map(Kind::of))
+        (!self.is_static())
+            .then_some(Kind::Ref)
+            .into_iter()
+            .chain(descriptor::parameters(self.descriptor()).map(Kind::of))
     }
 
     pub fn line_of(&self, bci: u16) -> Option<u16> {

@@ -189,7 +189,9 @@ impl Class {
 
     pub fn declared_method(&self, name: &[u8], descriptor: &[u8]) -> Option<MethodRef> {
         let key = member_key(name);
-        self.methods.iter().find(|method| method.key == key && method.name() == name && method.descriptor() == descriptor)
+        self.methods
+            .iter()
+            .find(|method| method.key == key && method.name() == name && method.descriptor() == descriptor)
     }
 
     /// A field that this class declares, by name alone.
@@ -248,7 +250,8 @@ impl Class {
 
     /// Calls `visit` with each class that must live as long as this one, beyond those that its loader records.
     pub(crate) fn for_each_related_class(&self, visit: impl FnMut(ClassRef)) {
-        let single = [self.superclass, self.component, self.array.get(), self.anonymous_host, self.nest_host.get().copied()];
+        let single =
+            [self.superclass, self.component, self.array.get(), self.anonymous_host, self.nest_host.get().copied()];
         single.into_iter().flatten().chain(self.interfaces.iter().copied()).for_each(visit);
     }
 }

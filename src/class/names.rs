@@ -34,7 +34,8 @@ impl Class {
     /// What `Class.getName` returns.
     pub fn binary_name(&self) -> String {
         let mut name = binary_name(&self.name);
-        let is_hidden = std::iter::successors(Some(self), |class| class.component.map(|c| c.get())).any(|c| c.is_hidden);
+        let is_hidden =
+            std::iter::successors(Some(self), |class| class.component.map(|c| c.get())).any(|c| c.is_hidden);
         if is_hidden && let Some(suffix) = name.rfind('+') {
             name.replace_range(suffix..=suffix, "/");
         }

@@ -119,7 +119,8 @@ impl Vm {
     /// A shallow copy with a new identity.
     pub fn copy_object(self, original: Obj) -> Result<Obj> {
         let class = original.class();
-        let copy = if class.is_array() { self.new_array(class, original.length() as i32)? } else { self.new_object(class) };
+        let copy =
+            if class.is_array() { self.new_array(class, original.length() as i32)? } else { self.new_object(class) };
         let (from, to) = (original.address(), copy.address());
         if !self.heap.is_young(to) {
             let referent = matches!(class.shape, Shape::Reference(_)).then(|| from + self.known.referent.get());

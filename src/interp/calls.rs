@@ -207,7 +207,9 @@ impl Vm {
                 caller.complete(code.map_or(Kind::Void, |code| code.origin_at(caller.pc).result), bits)
             }
             // An operation cannot be run again, so it is too late to collect for it.
-            Err(throw) if matches!(*throw.0, Abrupt::Collect(_)) => self.raise(Throw::out_of_memory("Java heap space"), caller),
+            Err(throw) if matches!(*throw.0, Abrupt::Collect(_)) => {
+                self.raise(Throw::out_of_memory("Java heap space"), caller)
+            }
             Err(throw) => self.raise(throw, caller),
         };
         // The operation may have loaded a class that compiled frames below took for granted would never come.

@@ -93,7 +93,11 @@ impl Vm {
                 let handling = Frame { pc: code.pc_of(handler.target as usize), ..at };
                 // A handler can close a loop that has no `Loop` instruction.
                 self.regs.fuel.set(self.regs.fuel.get() - 16);
-                return Some(if self.regs.fuel.get() < 0 && self.poll() { self.suspend(handling) } else { Next::at(handling) });
+                return Some(if self.regs.fuel.get() < 0 && self.poll() {
+                    self.suspend(handling)
+                } else {
+                    Next::at(handling)
+                });
             }
         }
         None

@@ -68,7 +68,11 @@ impl Vm {
     }
 
     pub fn index_out_of_bounds(self, index: i32, length: u32) -> Throw {
-        let message = if self.is_java8() { index.to_string() } else { format!("Index {index} out of bounds for length {length}") };
+        let message = if self.is_java8() {
+            index.to_string()
+        } else {
+            format!("Index {index} out of bounds for length {length}")
+        };
         Throw::new("java/lang/ArrayIndexOutOfBoundsException", message)
     }
 
@@ -111,7 +115,10 @@ impl Vm {
         let array = if insn.op == Op::NewArray {
             self.new_array(class, length)
         } else {
-            self.new_multi_array(class, &(0..insn.count.into()).map(|index| at.slot(insn.argument(index))).collect::<Vec<_>>())
+            self.new_multi_array(
+                class,
+                &(0..insn.count.into()).map(|index| at.slot(insn.argument(index))).collect::<Vec<_>>(),
+            )
         };
         match array {
             Ok(array) => at.complete(Kind::Ref, array.into_bits()),

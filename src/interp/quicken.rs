@@ -93,7 +93,12 @@ impl Vm {
             self.initialize_for(site, class, Trigger::New).await?;
         }
         site.rewrite(|insn| match opcode {
-            NEW => Insn { op: if class.has_finalizer { Op::NewFinalizable } else { Op::New }, de: class.instance_size, imm: class.address(), ..insn },
+            NEW => Insn {
+                op: if class.has_finalizer { Op::NewFinalizable } else { Op::New },
+                de: class.instance_size,
+                imm: class.address(),
+                ..insn
+            },
             NEWARRAY | ANEWARRAY => Insn { imm: self.array_of(class).address(), ..insn },
             LDC | LDC_W => Insn { imm: class.mirror, ..insn },
             _ => Insn { imm: class.address(), ..insn },
@@ -106,17 +111,33 @@ impl Vm {
         let field = self.resolve_field(site.class(), site.origin.index).await?;
         let wants_static = opcode <= PUTSTATIC;
         if field.is_static() != wants_static {
-            let named = site.class().file().member_ref(site.origin.index).and_then(|member| site.class().resolved_class(member.class));
+            let named = site
+                .class()
+                .file()
+                .member_ref(site.origin.index)
+                .and_then(|member| site.class().resolved_class(member.class));
             let (expected, class) = (staticness(wants_static), named.unwrap_or(field.class).binary_name());
-            return Err(Throw::incompatible_change(format!("Expected {expected} field {class}.{}", text(field.name()))));
+            return Err(Throw::incompatible_change(format!(
+                "Expected {expected} field {class}.{}",
+                text(field.name())
+            )));
         }
         if let PUTSTATIC | PUTFIELD = opcode {
             self.check_final_store(site, field)?;
         }
         if wants_static {
-            self.initialize_for(site, field.class, if opcode == GETSTATIC { Trigger::GetStatic } else { Trigger::PutStatic }).await?;
+            self.initialize_for(
+                site,
+                field.class,
+                if opcode == GETSTATIC { Trigger::GetStatic } else { Trigger::PutStatic },
+            )
+            .await?;
         }
-        site.rewrite(|insn| Insn { de: field.address(), imm: if wants_static { field.static_address() } else { field.offset }, ..insn });
+        site.rewrite(|insn| Insn {
+            de: field.address(),
+            imm: if wants_static { field.static_address() } else { field.offset },
+            ..insn
+        });
         Ok(())
     }
 
@@ -124,7 +145,9 @@ impl Vm {
         const ERROR: &str = "java/lang/IllegalAccessError";
         let initializer = if field.is_static() { "<clinit>" } else { "<init>" };
         let is_foreign = field.class != site.class();
-        if !field.has_flag(access::FINAL) || !is_foreign && (site.class().file().major < 53 || site.method.is_named(initializer)) {
+        if !field.has_flag(access::FINAL)
+            || !is_foreign && (site.class().file().major < 53 || site.method.is_named(initializer))
+        {
             return Ok(());
         }
         let place = match is_foreign {
@@ -132,7 +155,10 @@ impl Vm {
             false => format!("method ({}) than the initializer method {initializer} ", text(site.method.name())),
         };
         let (kind, class, name) = (staticness(field.is_static()), field.class.binary_name(), text(field.name()));
-        Err(Throw::new(ERROR, format!("Update to {kind} final field {class}.{name} attempted from a different {place}")))
+        Err(Throw::new(
+            ERROR,
+            format!("Update to {kind} final field {class}.{name} attempted from a different {place}"),
+        ))
     }
 
     async fn quicken_call(self, site: Site) -> Result<()> {
@@ -148,7 +174,10 @@ impl Vm {
                 INVOKEVIRTUAL => "Expecting non-static method",
                 _ => "Expected instance not static method",
             };
-            return Err(Throw::incompatible_change(format!("{message} {}", named.external_method_name(method.name(), method.descriptor()))));
+            return Err(Throw::incompatible_change(format!(
+                "{message} {}",
+                named.external_method_name(method.name(), method.descriptor())
+            )));
         }
         if method.is_signature_polymorphic() {
             let (adapter, call) = Box::pin(self.link_handle_call(site.class(), index, method)).await?;
@@ -174,7 +203,8 @@ fn staticness(is_static: bool) -> &'static str {
 
 /// JVMS 6.5 `invokespecial`: a call to a superclass starts its search at the direct one.
 pub fn special_target(caller: ClassRef, named: ClassRef, method: MethodRef) -> Result<MethodRef> {
-    let is_super_call = !method.is_named("<init>") && !named.is_interface() && named != caller && caller.is_subtype_of(named);
+    let is_super_call =
+        !method.is_named("<init>") && !named.is_interface() && named != caller && caller.is_subtype_of(named);
     let start = caller.superclass.filter(|_| is_super_call).unwrap_or(named);
     let target = match start.inherited_method(method.name(), method.descriptor()) {
         _ if !is_super_call && method.class == named => method,
@@ -182,16 +212,24 @@ pub fn special_target(caller: ClassRef, named: ClassRef, method: MethodRef) -> R
         _ => start.select_default_method(method)?,
     };
     if target.is_static() {
-        return Err(Throw::incompatible_change(format!("Expected instance not static method {}", target.external_name())));
+        return Err(Throw::incompatible_change(format!(
+            "Expected instance not static method {}",
+            target.external_name()
+        )));
     }
-    if target.is_abstract() { Err(Throw::new("java/lang/AbstractMethodError", target.external_name())) } else { Ok(target) }
+    if target.is_abstract() {
+        Err(Throw::new("java/lang/AbstractMethodError", target.external_name()))
+    } else {
+        Ok(target)
+    }
 }
 
 /// A site that another thread linked first, or that was linked before it was revoked, keeps its `CallSite`.
 fn install_call(site: Site, op: Op, target: MethodRef, interface: Option<ClassRef>, handle: Option<HandleCall>) {
     site.rewrite(|insn| {
         let call = Ptr::at_or_none(insn.imm).unwrap_or_else(|| {
-            let call = Ptr::new(CallSite::new(site.method.frame_size.get() + frame::HEADER_SIZE, target, interface, handle));
+            let call =
+                Ptr::new(CallSite::new(site.method.frame_size.get() + frame::HEADER_SIZE, target, interface, handle));
             site.method.code.get().inspect(|code| code.sites.borrow_mut().push(call));
             call
         });

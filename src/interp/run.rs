@@ -52,7 +52,7 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
         }};
     }
 
-    loop {
+    'dispatch: loop {
         // The arms that end in `break 'cold` share the code below the block.
         let next: Next = 'cold: {
             macro_rules! here {
@@ -266,12 +266,12 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                 Op::IfNe | Op::IfNotSame => branch!(get!(i32, B) != get!(i32, C)),
                 Op::IfLt => branch!(get!(i32, B) < get!(i32, C)),
                 Op::IfLe => branch!(get!(i32, B) <= get!(i32, C)),
-                Op::IfEqK | Op::IfNull => branch!(get!(i32, B) == load_at(pc, DE)),
-                Op::IfNeK | Op::IfNonNull => branch!(get!(i32, B) != load_at(pc, DE)),
-                Op::IfLtK => branch!(get!(i32, B) < load_at(pc, DE)),
-                Op::IfGeK => branch!(get!(i32, B) >= load_at(pc, DE)),
-                Op::IfGtK => branch!(get!(i32, B) > load_at(pc, DE)),
-                Op::IfLeK => branch!(get!(i32, B) <= load_at(pc, DE)),
+                Op::IfEqK | Op::IfNull => branch!(get!(i32, B) == load_at::<i32>(pc, DE)),
+                Op::IfNeK | Op::IfNonNull => branch!(get!(i32, B) != load_at::<i32>(pc, DE)),
+                Op::IfLtK => branch!(get!(i32, B) < load_at::<i32>(pc, DE)),
+                Op::IfGeK => branch!(get!(i32, B) >= load_at::<i32>(pc, DE)),
+                Op::IfGtK => branch!(get!(i32, B) > load_at::<i32>(pc, DE)),
+                Op::IfLeK => branch!(get!(i32, B) <= load_at::<i32>(pc, DE)),
                 Op::Goto => pc = imm!(Addr),
                 Op::Loop => {
                     let budget: u32 = load_at(pc, DE);
@@ -338,12 +338,17 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                 }
                 Op::PutStaticNarrow => {
                     let kind = load_at::<FieldRef>(pc, DE).kind;
-                    kind.store(imm!(Addr), u64::from(get!(u32, A) & if kind == crate::value::Kind::Boolean { 1 } else { !0 }));
+                    kind.store(
+                        imm!(Addr),
+                        u64::from(get!(u32, A) & if kind == crate::value::Kind::Boolean { 1 } else { !0 }),
+                    );
                     step!();
                 }
 
                 Op::New => {
-                    let Some(object) = vm.heap.bump(load_at(pc, DE)) else { break 'cold vm.refill_eden(here!(), load_at(pc, DE)) };
+                    let Some(object) = vm.heap.bump(load_at(pc, DE)) else {
+                        break 'cold vm.refill_eden(here!(), load_at(pc, DE));
+                    };
                     mem::store(object, imm!(Addr));
                     set!(object);
                 }
@@ -356,7 +361,9 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                     step!();
                 }
                 Op::InstanceOf => {
-                    set!(u32::from(Obj::at(get!(Addr, B)).is_some_and(|object| object.class().is_subtype_of(imm!(ClassRef)))));
+                    set!(u32::from(
+                        Obj::at(get!(Addr, B)).is_some_and(|object| object.class().is_subtype_of(imm!(ClassRef)))
+                    ));
                 }
                 Op::MonitorEnter => break 'cold vm.monitor_enter_at(here!(), non_null!(B)),
                 Op::MonitorExit => break 'cold vm.monitor_exit_at(here!(), non_null!(B)),
@@ -373,13 +380,16 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                 Op::CallSelected => {
                     let (site, class) = (imm!(Ptr<CallSite>), non_null!(B).class());
                     let cached = &site.receivers[0];
-                    call!(site, match cached.target.get() {
-                        Some(target) if cached.class.get() == class.address() => target,
-                        _ => match site.select(class) {
-                            Ok(target) => target,
-                            Err(throw) => break 'cold vm.raise(throw, here!()),
-                        },
-                    });
+                    call!(
+                        site,
+                        match cached.target.get() {
+                            Some(target) if cached.class.get() == class.address() => target,
+                            _ => match site.select(class) {
+                                Ok(target) => target,
+                                Err(throw) => break 'cold vm.raise(throw, here!()),
+                            },
+                        }
+                    );
                 }
                 Op::CallHandle => break 'cold vm.call_handle(here!()),
                 Op::CallNative => break 'cold vm.call_native(here!()),
@@ -399,7 +409,7 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                 Op::Enter => break 'cold vm.enter(fp),
                 Op::Resume => break 'cold vm.resume_operation(fp),
             }
-            continue;
+            continue 'dispatch;
         };
         match next.frame() {
             Some(frame) => Frame { pc, fp } = frame,

@@ -6,6 +6,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use super::Op::*;
+use super::Op::{I2B, I2C, I2S};
 use super::operands::{Emitter, Malformed, Place, Result};
 use super::translate::{Bytecode, KINDS};
 use super::{Code, Flow, Handler, INSN_SIZE, Insn, Op, Origin};
@@ -64,8 +65,6 @@ pub fn translate(method: MethodRef, native: Option<&'static Native>) -> crate::t
         Throw::new("java/lang/VerifyError", format!("{cause} in method {}", method.external_name()))
     })
 }
-
-
 
 fn build(method: MethodRef, native: Option<&'static Native>) -> Result<Code> {
     let source = method.get().class.get().file().code(method.member());
@@ -139,7 +138,11 @@ impl Builder<'_> {
         let body = (!self.bytecode.is_empty()).then(|| self.reach(0, Vec::new())).transpose()?;
         if has_native {
             let a = self.emitter.push_result(self.method.result);
-            self.emitter.emit_with(Insn { a, imm: body.unwrap_or(Label::MAX), ..Insn::new(CallNative) }, self.method.result.widened(), 0);
+            self.emitter.emit_with(
+                Insn { a, imm: body.unwrap_or(Label::MAX), ..Insn::new(CallNative) },
+                self.method.result.widened(),
+                0,
+            );
             self.leave(self.method.result)?;
         }
         Ok(())
@@ -148,7 +151,9 @@ impl Builder<'_> {
     /// Notes that control reaches a block with these operands.
     fn reach(&mut self, label: Label, kinds: Vec<Kind>) -> Result<Label> {
         match self.blocks.get(&label) {
-            Some(block) if block.kinds != kinds => return Err(Malformed("Inconsistent operand stack at a branch target")),
+            Some(block) if block.kinds != kinds => {
+                return Err(Malformed("Inconsistent operand stack at a branch target"));
+            }
             Some(_) => {}
             None => {
                 self.blocks.insert(label, BlockEntry { kinds, range: 0..0 });
@@ -213,7 +218,8 @@ impl Builder<'_> {
                 let switch = Switch::decode(self.bytecode, bci).ok_or(Malformed("Bad instruction"))?;
                 let b = self.emitter.pop_slot(Kind::Int)?;
                 let kinds = self.emitter.settle_all();
-                let mut table = vec![self.reach(label(context, at(switch.default)), kinds.clone())?, switch.cases().len() as u32];
+                let mut table =
+                    vec![self.reach(label(context, at(switch.default)), kinds.clone())?, switch.cases().len() as u32];
                 for (key, offset) in switch.cases() {
                     table.extend([key as u32, self.reach(label(context, at(offset)), kinds.clone())?]);
                 }
@@ -222,7 +228,9 @@ impl Builder<'_> {
                 self.tables.push(table);
             }
             opcode @ IRETURN..=RETURN => {
-                if KINDS.get(usize::from(opcode - IRETURN)).copied().unwrap_or(Kind::Void) != self.method.result.widened() {
+                if KINDS.get(usize::from(opcode - IRETURN)).copied().unwrap_or(Kind::Void)
+                    != self.method.result.widened()
+                {
                     return Err(Malformed("Bad return type"));
                 }
                 self.narrow_result()?;
@@ -241,7 +249,9 @@ impl Builder<'_> {
         const WITH_CONSTANT: [Op; 6] = [IfEqK, IfNeK, IfLtK, IfGeK, IfGtK, IfLeK];
         let emitter = &mut self.emitter;
         Ok(match opcode {
-            IFEQ..=IFLE => Insn { b: emitter.pop_slot(Kind::Int)?, ..Insn::new(WITH_CONSTANT[usize::from(opcode - IFEQ)]) },
+            IFEQ..=IFLE => {
+                Insn { b: emitter.pop_slot(Kind::Int)?, ..Insn::new(WITH_CONSTANT[usize::from(opcode - IFEQ)]) }
+            }
             IF_ICMPEQ..=IF_ICMPLE => {
                 let (right, b) = (emitter.pop(Kind::Int)?, emitter.pop_slot(Kind::Int)?);
                 let relation = usize::from(opcode - IF_ICMPEQ);
@@ -249,14 +259,17 @@ impl Builder<'_> {
                     return Ok(Insn { b, de: bits as u32, ..Insn::new(WITH_CONSTANT[relation]) });
                 }
                 let c = emitter.slot_of(right);
-                let (op, is_swapped) = [(IfEq, false), (IfNe, false), (IfLt, false), (IfLe, true), (IfLt, true), (IfLe, false)][relation];
+                let (op, is_swapped) =
+                    [(IfEq, false), (IfNe, false), (IfLt, false), (IfLe, true), (IfLt, true), (IfLe, false)][relation];
                 if is_swapped { Insn { b: c, c: b, ..Insn::new(op) } } else { Insn { b, c, ..Insn::new(op) } }
             }
             IF_ACMPEQ | IF_ACMPNE => {
                 let (c, b) = (emitter.pop_slot(Kind::Ref)?, emitter.pop_slot(Kind::Ref)?);
                 Insn { b, c, ..Insn::new(if opcode == IF_ACMPEQ { IfSame } else { IfNotSame }) }
             }
-            _ => Insn { b: emitter.pop_slot(Kind::Ref)?, ..Insn::new(if opcode == IFNULL { IfNull } else { IfNonNull }) },
+            _ => {
+                Insn { b: emitter.pop_slot(Kind::Ref)?, ..Insn::new(if opcode == IFNULL { IfNull } else { IfNonNull }) }
+            }
         })
     }
 
@@ -308,7 +321,8 @@ impl Builder<'_> {
             Bytecode(&self.bytecode[subroutine.entry..]).local_access().is_some_and(|access| access.slot == local)
         };
         let left = self.running(context).find(keeps_address_there).or(self.running(context).next());
-        let target = left.map(|left| label(left.caller, left.return_to)).ok_or(Malformed("Illegal return from subroutine"))?;
+        let target =
+            left.map(|left| label(left.caller, left.return_to)).ok_or(Malformed("Illegal return from subroutine"))?;
         self.jump(Insn::new(Goto), target)
     }
 
@@ -325,14 +339,16 @@ impl Builder<'_> {
             }
             starts.insert(start, insns.len() as u32);
             insns.extend(&emitted[block.range.clone()]);
-            sources.extend(emitted[block.range.clone()].iter().map(|(_, origin)| start & !0xFFFF | u32::from(origin.bci)));
+            sources
+                .extend(emitted[block.range.clone()].iter().map(|(_, origin)| start & !0xFFFF | u32::from(origin.bci)));
         }
         let mut handlers = Vec::new();
         let index_of = |label: Label| (prologue + sources.partition_point(|&source| source < label)) as u32;
         for context in 0..=self.subroutines.len() as u16 {
             for handler in self.source.iter().flat_map(|code| code.handlers()) {
                 if let Some(&target) = starts.get(&label(context, handler.handler.into())) {
-                    let (start, end) = (index_of(label(context, handler.start.into())), index_of(label(context, handler.end.into())));
+                    let (start, end) =
+                        (index_of(label(context, handler.start.into())), index_of(label(context, handler.end.into())));
                     handlers.push(Handler { start, end, target, catch_type: handler.catch_type });
                 }
             }
@@ -353,7 +369,8 @@ impl Builder<'_> {
         let insns = &mut self.emitter.insns;
         for index in 0..body_end {
             let (insn, origin) = insns[index];
-            let looping = |target| (Insn { imm: target, de: LOOP_BUDGET, ..Insn::new(Loop) }, Origin { op: Loop, ..origin });
+            let looping =
+                |target| (Insn { imm: target, de: LOOP_BUDGET, ..Insn::new(Loop) }, Origin { op: Loop, ..origin });
             let mut forward_target = |label: Label| match starts[&label] {
                 target if target as usize > index || insn.op == CallNative => target,
                 target => {
@@ -394,14 +411,20 @@ impl Builder<'_> {
             }
             mem::store(pc_of(index), insn);
         }
-        let argument_slots = self.method.argument_kinds().scan(0, |next, kind| Some((std::mem::replace(next, *next + kind.slots()), kind)));
+        let argument_slots = self
+            .method
+            .argument_kinds()
+            .scan(0, |next, kind| Some((std::mem::replace(next, *next + kind.slots()), kind)));
         Code {
             memory,
             origins: insns.iter().map(|(_, origin)| *origin).collect(),
             handlers: handlers.into(),
             locals,
             slots,
-            reference_arguments: argument_slots.filter(|&(_, kind)| kind == Kind::Ref).map(|(slot, _)| slot as u16).collect(),
+            reference_arguments: argument_slots
+                .filter(|&(_, kind)| kind == Kind::Ref)
+                .map(|(slot, _)| slot as u16)
+                .collect(),
             native,
             sites: RefCell::default(),
             heat: Cell::new(0),

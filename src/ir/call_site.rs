@@ -48,7 +48,15 @@ pub struct CallSite {
 
 impl CallSite {
     pub fn new(advance: u32, resolved: MethodRef, interface: Option<ClassRef>, handle: Option<HandleCall>) -> CallSite {
-        CallSite { advance, count: Cell::new(0), resolved, receivers: Default::default(), others: Cell::new(0), interface, handle }
+        CallSite {
+            advance,
+            count: Cell::new(0),
+            resolved,
+            receivers: Default::default(),
+            others: Cell::new(0),
+            interface,
+            handle,
+        }
     }
 
     /// Selects the method for a receiver that missed the inline cache, and notes its class.
@@ -78,7 +86,8 @@ impl CallSite {
 
     /// The classes seen with their targets and counts, most frequent first, and the count of all other calls.
     pub fn profile(&self) -> (Vec<(ClassRef, MethodRef, u32)>, u32) {
-        let seen = |entry: &Receiver| Some((Ptr::at_or_none(entry.class.get())?, entry.target.get()?, entry.count.get()));
+        let seen =
+            |entry: &Receiver| Some((Ptr::at_or_none(entry.class.get())?, entry.target.get()?, entry.count.get()));
         let mut seen: Vec<_> = self.receivers.iter().filter_map(seen).collect();
         let later = seen.iter().skip(1).fold(self.others.get(), |sum, entry| sum.saturating_add(entry.2));
         if let Some(first) = seen.first_mut() {

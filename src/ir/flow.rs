@@ -16,7 +16,8 @@ impl<'a> SlotSet<'a> {
     pub fn iter(self) -> impl Iterator<Item = u32> + 'a {
         self.0.iter().zip((0..).step_by(32)).flat_map(|(&word, base)| {
             let nonzero = |word: u32| (word != 0).then_some(word);
-            std::iter::successors(nonzero(word), move |&rest| nonzero(rest & (rest - 1))).map(move |rest| base + rest.trailing_zeros())
+            std::iter::successors(nonzero(word), move |&rest| nonzero(rest & (rest - 1)))
+                .map(move |rest| base + rest.trailing_zeros())
         })
     }
 }
@@ -53,7 +54,9 @@ impl Code {
     /// Resolution can fail, so any instruction with a pool entry may throw.
     pub fn may_throw(&self, index: usize) -> bool {
         let origin = self.origins[index];
-        matches!(origin.op.signature().flow, Flow::MayThrow | Flow::Throw) || origin.index != 0 || origin.op == Op::CallNative
+        matches!(origin.op.signature().flow, Flow::MayThrow | Flow::Throw)
+            || origin.index != 0
+            || origin.op == Op::CallNative
     }
 
     /// Calls `visit` with each slot that the instruction reads; with both for a long or a double.
@@ -110,7 +113,9 @@ fn liveness(code: &Code, words: usize) -> Box<[u32]> {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for index in (0..count).rev() {
-            let add = |current: &mut [u32], from: usize| current.iter_mut().zip(&sets[from * words..]).for_each(|(word, new)| *word |= new);
+            let add = |current: &mut [u32], from: usize| {
+                current.iter_mut().zip(&sets[from * words..]).for_each(|(word, new)| *word |= new)
+            };
             current.fill(0);
             code.for_each_successor(index, |next| add(&mut current, next));
             code.written_slots(index).for_each(|slot| set(&mut current, slot, false));

@@ -141,7 +141,9 @@ impl Code {
         let (index, analysis) = (self.index_of(pc), self.analysis());
         let live = analysis.live_before(index + usize::from(is_calling));
         let result = (is_calling && self.origins[index].result != Kind::Void).then(|| u32::from(self.insn(index).a));
-        let is_root = |&slot: &u32| slot < self.locals || progress != Progress::Abandoned && live.contains(slot) && Some(slot) != result;
+        let is_root = |&slot: &u32| {
+            slot < self.locals || progress != Progress::Abandoned && live.contains(slot) && Some(slot) != result
+        };
         analysis.references_before(index).iter().filter(is_root).for_each(visit);
     }
 }

@@ -143,7 +143,9 @@ impl Emitter {
         self.before_write(local, kind);
         let is_last_result = value.place == Place::Slot(value.home) && emitted == self.insns.len();
         match self.insns[self.block_start..].last_mut() {
-            Some((insn, origin)) if is_last_result && origin.result == kind && u32::from(insn.a) == value.home => insn.a = local as u16,
+            Some((insn, origin)) if is_last_result && origin.result == kind && u32::from(insn.a) == value.home => {
+                insn.a = local as u16
+            }
             _ => self.copy(kind, value.place, local),
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Translates one bytecode instruction (JVMS 6.5) that does not transfer control.
 
 use super::Op::*;
+use super::Op::{D2F, D2I, F2D, F2I, I2B, I2C, I2D, I2F, I2S};
 use super::operands::{Emitter, Malformed, Place, Result};
 use super::{Insn, Op};
 use crate::classfile::opcode::*;
@@ -71,9 +72,14 @@ impl Emitter {
             SIPUSH => constant(Kind::Int, int((code.u16(1) as i16).into())),
             LDC => self.load_constant(file, code.0[1].into())?,
             LDC_W | LDC2_W => self.load_constant(file, code.u16(1))?,
-            IALOAD..=SALOAD => self.simple([LoadI, LoadJ, LoadF, LoadD, LoadA, LoadB, LoadC, LoadS][usize::from(opcode - IALOAD)], 0)?,
+            IALOAD..=SALOAD => {
+                self.simple([LoadI, LoadJ, LoadF, LoadD, LoadA, LoadB, LoadC, LoadS][usize::from(opcode - IALOAD)], 0)?
+            }
             IASTORE..=SASTORE => {
-                self.simple([StoreI, StoreJ, StoreF, StoreD, StoreA, StoreB, StoreS, StoreS][usize::from(opcode - IASTORE)], 0)?;
+                self.simple(
+                    [StoreI, StoreJ, StoreF, StoreD, StoreA, StoreB, StoreS, StoreS][usize::from(opcode - IASTORE)],
+                    0,
+                )?;
             }
             POP | POP2 => self.discard(u32::from(opcode - POP) + 1)?,
             DUP..=DUP2_X2 => self.duplicate(u32::from(opcode - DUP) / 3 + 1, u32::from(opcode - DUP) % 3)?,
@@ -90,7 +96,12 @@ impl Emitter {
             }
             NEWARRAY if (4..12).contains(&code.0[1]) => self.simple(NewArray, code.0[1].into())?,
             MULTIANEWARRAY if code.0[3] > 0 => {
-                self.with_arguments(NewMultiArray, &vec![Kind::Int; code.0[3].into()], Kind::Ref, class_index(file, code.u16(1))?)?;
+                self.with_arguments(
+                    NewMultiArray,
+                    &vec![Kind::Int; code.0[3].into()],
+                    Kind::Ref,
+                    class_index(file, code.u16(1))?,
+                )?;
             }
             ARRAYLENGTH => self.simple(Length, 0)?,
             MONITORENTER => self.simple(MonitorEnter, 0)?,
@@ -193,9 +204,10 @@ impl Emitter {
     fn call(&mut self, file: &ClassFile, opcode: u8, index: u16) -> Result<()> {
         let method = match (file.constant(index), opcode) {
             (Constant::InvokeDynamic { name_and_type, .. }, INVOKEDYNAMIC)
-            | (Constant::Method { name_and_type, .. } | Constant::InterfaceMethod { name_and_type, .. }, ..INVOKEDYNAMIC) => {
-                file.name_and_type(name_and_type).1
-            }
+            | (
+                Constant::Method { name_and_type, .. } | Constant::InterfaceMethod { name_and_type, .. },
+                ..INVOKEDYNAMIC,
+            ) => file.name_and_type(name_and_type).1,
             _ => return Err(Malformed("Illegal type at constant pool entry")),
         };
         let receiver = (opcode != INVOKESTATIC && opcode != INVOKEDYNAMIC).then_some(Kind::Ref);
@@ -212,17 +224,27 @@ impl Emitter {
             // The fourth slot and those after it must be in a row.
             let slot = if total > 4 && end > 3 { self.in_home(operand) } else { self.slot_of(operand) };
             end -= kind.slots();
-            named.iter_mut().skip(end as usize).zip(0..kind.slots() as u16).for_each(|(name, half)| *name = slot.wrapping_add(half));
+            named
+                .iter_mut()
+                .skip(end as usize)
+                .zip(0..kind.slots() as u16)
+                .for_each(|(name, half)| *name = slot.wrapping_add(half));
         }
         let [b, c, d, e] = named;
         let a = self.push_result(result);
-        self.emit_with(Insn { op, count, a, b, c, de: u32::from(e) << 16 | u32::from(d), imm: 0 }, result.widened(), index);
+        self.emit_with(
+            Insn { op, count, a, b, c, de: u32::from(e) << 16 | u32::from(d), imm: 0 },
+            result.widened(),
+            index,
+        );
         Ok(())
     }
 }
 
 fn class_index(file: &ClassFile, index: u16) -> Result<u16> {
-    matches!(file.constant(index), Constant::Class { .. }).then_some(index).ok_or(Malformed("Illegal type at constant pool entry"))
+    matches!(file.constant(index), Constant::Class { .. })
+        .then_some(index)
+        .ok_or(Malformed("Illegal type at constant pool entry"))
 }
 
 fn is_plain_divisor(bits: u64, is_long: bool) -> bool {

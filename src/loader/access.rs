@@ -17,8 +17,11 @@ impl ClassRef {
 
     /// HotSpot 8 lets old class files of one built-in loader see each other's members.
     fn is_lenient_with(self, other: ClassRef) -> bool {
-        self.vm.is_java8() && self.loader == other.loader && [self, other].iter().all(|class| class.file.as_ref().is_some_and(|file| file.major < 49))
-            && (self.loader.is_privileged() || self.loader.object().is_some_and(|loader| loader.is_instance_of("sun/misc/Launcher$AppClassLoader")))
+        self.vm.is_java8()
+            && self.loader == other.loader
+            && [self, other].iter().all(|class| class.file.as_ref().is_some_and(|file| file.major < 49))
+            && (self.loader.is_privileged()
+                || self.loader.object().is_some_and(|loader| loader.is_instance_of("sun/misc/Launcher$AppClassLoader")))
     }
 }
 
@@ -42,7 +45,11 @@ impl Vm {
         let (to, accessor) = (to.innermost(), from.binary_name());
         Err(illegal_access(match self.is_java8() {
             true => format!("tried to access class {} from class {accessor}", to.binary_name()),
-            false => format!("failed to access class {} from class {accessor} ({})", to.binary_name(), self.describe_homes(to, from)),
+            false => format!(
+                "failed to access class {} from class {accessor} ({})",
+                to.binary_name(),
+                self.describe_homes(to, from)
+            ),
         }))
     }
 
@@ -55,8 +62,13 @@ impl Vm {
             () if supertype.has_flag(ABSTRACT) && !self.is_java8() => "abstract superclass",
             () => "superclass",
         };
-        let homes = if self.is_java8() { String::new() } else { format!(" ({})", self.describe_homes(class, supertype)) };
-        Err(illegal_access(format!("class {} cannot access its {role} {}{homes}", class.binary_name(), supertype.binary_name())))
+        let homes =
+            if self.is_java8() { String::new() } else { format!(" ({})", self.describe_homes(class, supertype)) };
+        Err(illegal_access(format!(
+            "class {} cannot access its {role} {}{homes}",
+            class.binary_name(),
+            supertype.binary_name()
+        )))
     }
 
     /// Whether `from` may use a member of `owner` with these flags, through a reference that names `named`.
@@ -66,18 +78,27 @@ impl Vm {
             return true;
         }
         if flags & PRIVATE != 0 {
-            return from.is_lenient_with(owner) || !self.is_java8() && self.nest_host(from).await == self.nest_host(owner).await;
+            return from.is_lenient_with(owner)
+                || !self.is_java8() && self.nest_host(from).await == self.nest_host(owner).await;
         }
-        let is_related = flags & STATIC != 0 || named == owner || acting.is_subtype_of(named) || named.is_subtype_of(acting);
+        let is_related =
+            flags & STATIC != 0 || named == owner || acting.is_subtype_of(named) || named.is_subtype_of(acting);
         let inherits = |class: ClassRef| class.is_subtype_of(owner) && !class.is_interface();
-        from.shares_package_with(&owner) || flags & PROTECTED != 0 && (inherits(from) || inherits(acting)) && is_related || from.is_lenient_with(owner)
+        from.shares_package_with(&owner)
+            || flags & PROTECTED != 0 && (inherits(from) || inherits(acting)) && is_related
+            || from.is_lenient_with(owner)
     }
 
     pub async fn check_field_access(self, from: ClassRef, named: ClassRef, field: FieldRef) -> Result<()> {
         if self.can_access_member(from, named, field.class, field.access_flags()).await {
             return Ok(());
         }
-        Err(self.inaccessible(from, field.class, field.access_flags(), format!("field {}.{}", field.class.binary_name(), text(field.name()))))
+        Err(self.inaccessible(
+            from,
+            field.class,
+            field.access_flags(),
+            format!("field {}.{}", field.class.binary_name(), text(field.name())),
+        ))
     }
 
     pub async fn check_method_access(self, from: ClassRef, named: ClassRef, method: MethodRef) -> Result<()> {
@@ -94,7 +115,11 @@ impl Vm {
         }
         let words = [(ABSTRACT, "abstract "), (PROTECTED, "protected "), (PRIVATE, "private ")];
         let modifiers: String = words.iter().filter(|(flag, _)| flags & flag != 0).map(|(_, word)| *word).collect();
-        illegal_access(format!("class {} tried to access {modifiers}{member} ({})", from.binary_name(), self.describe_homes(from, owner)))
+        illegal_access(format!(
+            "class {} tried to access {modifiers}{member} ({})",
+            from.binary_name(),
+            self.describe_homes(from, owner)
+        ))
     }
 
     /// A class whose `NestHost` attribute cannot be confirmed is its own host.
@@ -108,7 +133,9 @@ impl Vm {
             None => None,
         };
         let lists_class = |host: &ClassRef| {
-            let members = |file: &crate::classfile::ClassFile| file.nest_members().any(|index| *file.class_name(index) == *class.name);
+            let members = |file: &crate::classfile::ClassFile| {
+                file.nest_members().any(|index| *file.class_name(index) == *class.name)
+            };
             host.shares_package_with(&class) && host.file.as_ref().is_some_and(members)
         };
         *class.nest_host.get_or_init(|| host.filter(lists_class).unwrap_or(class))

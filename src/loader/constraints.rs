@@ -29,7 +29,8 @@ impl Constraints {
         let mut table = self.0.borrow_mut();
         let groups = table.entry(name.into()).or_default();
         let is_involved = |group: &Group| group.loaders.contains(&first) || group.loaders.contains(&second);
-        let mut classes = groups.iter().filter(|group| is_involved(group)).map(|group| group.class).chain(loaded).flatten();
+        let mut classes =
+            groups.iter().filter(|group| is_involved(group)).map(|group| group.class).chain(loaded).flatten();
         let class = classes.next();
         if classes.any(|other| Some(other) != class) {
             return false;
@@ -74,7 +75,10 @@ impl Vm {
             Some(recorded) => {
                 let (who, name) = names();
                 return Err(linkage_error(match self.is_java8() {
-                    true => format!("loader (instance of  {who}): attempted  duplicate class definition for name: \"{}\"", text(&class.name)),
+                    true => format!(
+                        "loader (instance of  {who}): attempted  duplicate class definition for name: \"{}\"",
+                        text(&class.name)
+                    ),
                     false => {
                         let (kind, home) = (class.external_kind(), self.describe_home(recorded));
                         format!("loader {who} attempted duplicate {kind} definition for {name}. ({home})")
@@ -104,7 +108,13 @@ impl Vm {
 
     /// Imposes that the loaders of two classes agree on each class in a field or method descriptor. `action` says what
     /// needs that, as in `resolving method m`.
-    pub(super) fn constrain(self, first: ClassRef, second: ClassRef, signature: &[u8], action: impl FnOnce() -> String) -> Result<()> {
+    pub(super) fn constrain(
+        self,
+        first: ClassRef,
+        second: ClassRef,
+        signature: &[u8],
+        action: impl FnOnce() -> String,
+    ) -> Result<()> {
         if first.loader == second.loader {
             return Ok(());
         }
@@ -112,7 +122,9 @@ impl Vm {
         let parameters = is_method.then(|| descriptor::parameters(signature)).into_iter().flatten();
         let types = parameters.chain([if is_method { descriptor::return_type(signature) } else { signature }]);
         let mut names = types.filter_map(|field| descriptor::class_name(&field[descriptor::dimensions(field)..]));
-        let Some(name) = names.find(|name| !self.loading.constraints.impose(name, first.loader, second.loader)) else { return Ok(()) };
+        let Some(name) = names.find(|name| !self.loading.constraints.impose(name, first.loader, second.loader)) else {
+            return Ok(());
+        };
         Err(linkage_error(format!(
             "loader constraint violation: when {} the class loader {} of the current class, {}, and the class loader {} for the defining class, {}, have different Class objects for the type {} used in the signature",
             action(),

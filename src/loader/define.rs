@@ -48,7 +48,8 @@ impl Vm {
             let object = definition.loader.object().map(Obj::root).filter(|_| definition.hidden.is_none());
             let class = self.holding_loader_lock(object.as_ref(), self.derive(&definition, file)).await?;
             if let Some(loader) = object {
-                let add_class = self.library_class("java/lang/ClassLoader").library_method("addClass", "(Ljava/lang/Class;)V");
+                let add_class =
+                    self.library_class("java/lang/ClassLoader").library_method("addClass", "(Ljava/lang/Class;)V");
                 self.call::<(), _>(add_class, (loader, class)).await?;
             }
             Ok(class)
@@ -113,7 +114,10 @@ impl Vm {
                 let (class, other) = (binary_name(file.name()), interface.binary_name());
                 return Err(Throw::incompatible_change(match self.is_java8() {
                     true => "Implementing class".to_owned(),
-                    false => format!("class {class} can not implement {other}, because it is not an interface ({})", self.describe_home(interface)),
+                    false => format!(
+                        "class {class} can not implement {other}, because it is not an interface ({})",
+                        self.describe_home(interface)
+                    ),
                 }));
             }
             interfaces.push(interface);
@@ -150,7 +154,9 @@ impl Vm {
         let message = if class.loader != supertype.loader || self.module_of(class) != self.module_of(supertype) {
             format!("Failed same module check: subclass {name} is in another module than sealed class {other}")
         } else if !class.has_flag(access::PUBLIC) && !class.shares_package_with(&supertype) {
-            format!("Failed same package check: non-public subclass {name} is in another package than sealed class {other}")
+            format!(
+                "Failed same package check: non-public subclass {name} is in another package than sealed class {other}"
+            )
         } else if !permitted.any(|index| *file.class_name(index) == *class.name) {
             format!("Failed listed permitted subclass check: class {name} is not a permitted subclass of {other}")
         } else {
@@ -159,12 +165,22 @@ impl Vm {
         Err(Throw::incompatible_change(message))
     }
 
-    fn create_class(self, definition: &Definition, file: ClassFile, superclass: Option<ClassRef>, interfaces: Vec<ClassRef>) -> Result<ClassRef> {
+    fn create_class(
+        self,
+        definition: &Definition,
+        file: ClassFile,
+        superclass: Option<ClassRef>,
+        interfaces: Vec<ClassRef>,
+    ) -> Result<ClassRef> {
         let hidden = definition.hidden.unwrap_or_default();
         let mut class = self.blank_class(definition.loader, file.name(), superclass, interfaces);
         if definition.hidden.is_some() {
             // `+` cannot be confused with a package separator; `binary_name` shows it as `/`.
-            let suffix = if self.is_java8() { format!("+{}", 1_000_000_000 + class.id) } else { format!("+0x{:016x}", 0x7_0000_0000 + 0x400 * u64::from(class.id)) };
+            let suffix = if self.is_java8() {
+                format!("+{}", 1_000_000_000 + class.id)
+            } else {
+                format!("+0x{:016x}", 0x7_0000_0000 + 0x400 * u64::from(class.id))
+            };
             class.name = [definition.name.as_deref().unwrap_or(file.name()), suffix.as_bytes()].concat().into();
             (class.is_hidden, class.anonymous_host) = (true, hidden.anonymous_host);
             class.nest_host = hidden.nest_host.map_or_else(OnceCell::new, OnceCell::from);
@@ -172,7 +188,9 @@ impl Vm {
         class.access_flags = file.access_flags;
         class.is_magic_accessor |= class.is_library_class("sun/reflect/MagicAccessorImpl");
         class.resolved = vec![Cell::new(0); file.pool_len()].into();
-        if let Some(finalizer) = file.find_method(b"finalize", b"()V").filter(|method| method.access_flags & access::STATIC == 0) {
+        if let Some(finalizer) =
+            file.find_method(b"finalize", b"()V").filter(|method| method.access_flags & access::STATIC == 0)
+        {
             class.has_finalizer = file.code(finalizer).is_some_and(|code| code.bytecode.len() > 1);
         }
         class.file = Some(file);
@@ -188,7 +206,8 @@ impl Vm {
     fn new_method(self, class: ClassRef, index: u16) -> Method {
         let (file, member) = (class.file(), class.file().methods[usize::from(index)]);
         let signature = file.utf8(member.descriptor);
-        let argument_slots = descriptor::parameter_slots(signature) + usize::from(member.access_flags & access::STATIC == 0);
+        let argument_slots =
+            descriptor::parameter_slots(signature) + usize::from(member.access_flags & access::STATIC == 0);
         Method {
             budget: Cell::new(0),
             start: Cell::new(0),
@@ -207,7 +226,13 @@ impl Vm {
     }
 
     /// A class without members, that has inherited what it can.
-    pub(super) fn blank_class(self, loader: LoaderRef, name: &[u8], superclass: Option<ClassRef>, interfaces: Vec<ClassRef>) -> Class {
+    pub(super) fn blank_class(
+        self,
+        loader: LoaderRef,
+        name: &[u8],
+        superclass: Option<ClassRef>,
+        interfaces: Vec<ClassRef>,
+    ) -> Class {
         let id = self.loading.next_class_id.get() + 1;
         self.loading.next_class_id.set(id);
         let mut all_interfaces = superclass.map_or_else(Vec::new, |superclass| superclass.all_interfaces.to_vec());

@@ -13,12 +13,22 @@ impl Vm {
     }
 
     /// Links the `invokedynamic` at `bci` of `caller`.
-    pub(crate) async fn link_dynamic_call(self, _caller: MethodRef, _bci: u16, _index: u16) -> Result<(MethodRef, HandleCall)> {
+    pub(crate) async fn link_dynamic_call(
+        self,
+        _caller: MethodRef,
+        _bci: u16,
+        _index: u16,
+    ) -> Result<(MethodRef, HandleCall)> {
         Err(Throw::fault("invokedynamic is not linked yet"))
     }
 
     /// Links a call of the signature-polymorphic `method`, with the descriptor of pool entry `index`.
-    pub(crate) async fn link_handle_call(self, _class: ClassRef, _index: u16, _method: MethodRef) -> Result<(MethodRef, HandleCall)> {
+    pub(crate) async fn link_handle_call(
+        self,
+        _class: ClassRef,
+        _index: u16,
+        _method: MethodRef,
+    ) -> Result<(MethodRef, HandleCall)> {
         Err(Throw::fault("method handle calls are not linked yet"))
     }
 }

@@ -93,9 +93,15 @@ impl Vm {
         if self.is_java8() {
             return;
         }
-        let message = throwable.get().get_ref("detailMessage").map_or(String::new(), |message| format!(": {}", message.to_text()));
+        let message = throwable
+            .get()
+            .get_ref("detailMessage")
+            .map_or(String::new(), |message| format!(": {}", message.to_text()));
         let (name, thread) = (throwable.get().class().binary_name(), self.current_thread().name());
-        let summary = Throw::new("java/lang/ExceptionInInitializerError", format!("Exception {name}{message} [in thread \"{thread}\"]"));
+        let summary = Throw::new(
+            "java/lang/ExceptionInInitializerError",
+            format!("Exception {name}{message} [in thread \"{thread}\"]"),
+        );
         if let Ok(summary) = self.throwable_of(summary).await {
             summary.get().set("backtrace", throwable.get().get_ref("backtrace"));
             summary.get().set("depth", throwable.get().get::<i32>("depth"));
@@ -104,7 +110,8 @@ impl Vm {
     }
 
     fn earlier_failure(self, class: ClassRef) -> Throw {
-        let error = Throw::new("java/lang/NoClassDefFoundError", format!("Could not initialize class {}", class.binary_name()));
+        let error =
+            Throw::new("java/lang/NoClassDefFoundError", format!("Could not initialize class {}", class.binary_name()));
         match class.failure(0) {
             Some(cause) => error.caused_by(cause.root()),
             None => error,

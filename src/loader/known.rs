@@ -66,7 +66,9 @@ impl Known {
 impl Vm {
     /// Loads what mirrors, strings and arrays need. It runs no Java code, and comes before anything else.
     pub(crate) async fn load_core_classes(self) -> Result<()> {
-        for name in ["java/lang/Object", "java/io/Serializable", "java/lang/Cloneable", "java/lang/String", "java/lang/Class"] {
+        for name in
+            ["java/lang/Object", "java/io/Serializable", "java/lang/Cloneable", "java/lang/String", "java/lang/Class"]
+        {
             self.boot_class(name).await?;
         }
         self.classes.borrow().iter().for_each(|&class| self.fill_mirror(class));

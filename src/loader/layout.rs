@@ -22,8 +22,12 @@ pub(super) const MIRROR_SIZE: u32 = 104;
 /// Lays out the class's fields, and returns the size of its mirror.
 pub(super) fn lay_out_fields(class: ClassRef) -> u32 {
     let file = class.get().file();
-    let describe = |(member, index): (&crate::classfile::Member, u16)| {
-        Field { class, key: member_key(file.utf8(member.name)), offset: 0, index, kind: Kind::of(file.utf8(member.descriptor)) }
+    let describe = |(member, index): (&crate::classfile::Member, u16)| Field {
+        class,
+        key: member_key(file.utf8(member.name)),
+        offset: 0,
+        index,
+        kind: Kind::of(file.utf8(member.descriptor)),
     };
     let mut fields: Vec<_> = file.fields.iter().zip(0..).map(describe).collect();
     let is_static = |field: &Field| file.fields[usize::from(field.index)].access_flags & access::STATIC != 0;

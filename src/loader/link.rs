@@ -37,15 +37,22 @@ impl Vm {
             return Ok(());
         }
         let agree = |method: MethodRef, other: MethodRef| {
-            self.constrain(method.class, other.class, method.descriptor(), || format!("selecting overriding method {}", method.external_name()))
+            self.constrain(method.class, other.class, method.descriptor(), || {
+                format!("selecting overriding method {}", method.external_name())
+            })
         };
         let inherited = class.superclass.map_or(&[][..], ClassRef::vtable_entries);
-        for (&method, &overridden) in class.vtable_entries().iter().zip(inherited).filter(|(method, overridden)| method != overridden) {
+        for (&method, &overridden) in
+            class.vtable_entries().iter().zip(inherited).filter(|(method, overridden)| method != overridden)
+        {
             agree(method, overridden)?;
         }
-        let is_mixed = |interface: &&ClassRef| class.ancestors().any(|ancestor| ancestor.loader != interface.loader && ancestor.superclass.is_some());
+        let is_mixed = |interface: &&ClassRef| {
+            class.ancestors().any(|ancestor| ancestor.loader != interface.loader && ancestor.superclass.is_some())
+        };
         for declared in class.all_interfaces.iter().filter(is_mixed).flat_map(|interface| interface.methods.iter()) {
-            let is_selected = |method: &&MethodRef| method.has_signature_of(&declared) && method.has_flag(access::PUBLIC);
+            let is_selected =
+                |method: &&MethodRef| method.has_signature_of(&declared) && method.has_flag(access::PUBLIC);
             if let Some(&method) = class.vtable_entries().iter().find(is_selected).filter(|_| !declared.is_static()) {
                 agree(method, declared)?;
             }

@@ -22,7 +22,9 @@ impl Vm {
         match self.find_class(loader, name).await {
             Ok(class) => class.ok_or_else(missing),
             Err(throw) => match *throw.0 {
-                Abrupt::Object(cause) if cause.get().is_instance_of("java/lang/ClassNotFoundException") => Err(missing().caused_by(cause)),
+                Abrupt::Object(cause) if cause.get().is_instance_of("java/lang/ClassNotFoundException") => {
+                    Err(missing().caused_by(cause))
+                }
                 other => Err(other.into()),
             },
         }
@@ -64,7 +66,9 @@ impl Vm {
         let element = match &name[dimensions..] {
             _ if dimensions > MAX_DIMENSIONS => None,
             [b'L', name @ .., b';'] if !name.starts_with(b"[") => self.find_class(loader, name).await?,
-            primitive @ [_] if !matches!(Kind::of(primitive), Kind::Ref | Kind::Void) => Some(self.primitive_class(Kind::of(primitive))),
+            primitive @ [_] if !matches!(Kind::of(primitive), Kind::Ref | Kind::Void) => {
+                Some(self.primitive_class(Kind::of(primitive)))
+            }
             _ => None,
         };
         Ok(element.map(|element| (0..dimensions).fold(element, |class, _| self.array_of(class))))
@@ -72,14 +76,20 @@ impl Vm {
 
     async fn find_boot_class(self, name: &[u8]) -> Result<Option<ClassRef>> {
         let found = self.with_files(|files| files.boot_class(name)).await;
-        let Some(found) = found.map_err(|error| Throw::fault(format!("cannot read {}: {error:?}", binary_name(name))))? else {
+        let Some(found) =
+            found.map_err(|error| Throw::fault(format!("cannot read {}: {error:?}", binary_name(name))))?
+        else {
             return Ok(None);
         };
         // Another thread may have defined it during a download.
         if let Some(class) = self.boot_loader().recorded_class(name) {
             return Ok(Some(class));
         }
-        let definition = Definition { name: Some(name.into()), source: Some(found.source), ..Definition::new(self.boot_loader(), found.bytes) };
+        let definition = Definition {
+            name: Some(name.into()),
+            source: Some(found.source),
+            ..Definition::new(self.boot_loader(), found.bytes)
+        };
         self.define_class(definition).await.map(Some)
     }
 
@@ -88,10 +98,13 @@ impl Vm {
             if let Some(class) = loader.recorded_class(name) {
                 return Ok(Some(class));
             }
-            let dotted: Vec<_> = mutf8::units(name).map(|unit| if unit == b'/'.into() { b'.'.into() } else { unit }).collect();
+            let dotted: Vec<_> =
+                mutf8::units(name).map(|unit| if unit == u16::from(b'/') { b'.'.into() } else { unit }).collect();
             let argument = self.string_from_utf16(&dotted)?.root();
-            let mirror: Option<Obj> = self.call_virtual(object, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", (argument,)).await?;
-            let Some(class) = mirror.map(Obj::mirrored_class).filter(|class| *class.name == *name && !class.is_hidden) else {
+            let mirror: Option<Obj> =
+                self.call_virtual(object, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", (argument,)).await?;
+            let Some(class) = mirror.map(Obj::mirrored_class).filter(|class| *class.name == *name && !class.is_hidden)
+            else {
                 return Ok(None);
             };
             self.record_class(loader, class, false)?;
@@ -101,8 +114,14 @@ impl Vm {
     }
 
     /// HotSpot locks a loader while it works, unless the loader is parallel capable.
-    pub(super) async fn holding_loader_lock<T>(self, loader: Option<&Root>, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let Some(loader) = loader.filter(|loader| loader.get().get_ref("parallelLockMap").is_none()) else { return work.await };
+    pub(super) async fn holding_loader_lock<T>(
+        self,
+        loader: Option<&Root>,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let Some(loader) = loader.filter(|loader| loader.get().get_ref("parallelLockMap").is_none()) else {
+            return work.await;
+        };
         self.enter_monitor(loader).await;
         let outcome = work.await;
         self.exit_monitor(loader.get())?;

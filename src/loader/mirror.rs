@@ -28,7 +28,10 @@ impl ClassRef {
         if let Some(component) = self.component {
             return component.modifiers() & (PUBLIC | PRIVATE | PROTECTED) | ABSTRACT | FINAL;
         }
-        let own_entry = self.file.as_ref().and_then(|file| file.inner_classes().find(|entry| file.class_name(entry.inner) == file.name()));
+        let own_entry = self
+            .file
+            .as_ref()
+            .and_then(|file| file.inner_classes().find(|entry| file.class_name(entry.inner) == file.name()));
         own_entry.map_or(self.access_flags, |entry| entry.access_flags) & !SUPER & WRITTEN
     }
 }

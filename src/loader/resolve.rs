@@ -45,13 +45,19 @@ impl ClassRef {
     /// JVMS 5.4.3.2: the class, then its interfaces, then its superclass.
     pub fn lookup_field(self, name: &[u8], descriptor: &[u8]) -> Option<FieldRef> {
         let mut supertypes = self.interfaces.iter().chain(&self.superclass);
-        self.declared_field(name, descriptor).or_else(|| supertypes.find_map(|supertype| supertype.lookup_field(name, descriptor)))
+        self.declared_field(name, descriptor)
+            .or_else(|| supertypes.find_map(|supertype| supertype.lookup_field(name, descriptor)))
     }
 }
 
 impl Vm {
     /// Runs one attempt at resolving an entry. A `LinkageError` is kept, and every later attempt ends in one like it.
-    pub(super) async fn resolving<T>(self, class: ClassRef, index: u16, attempt: impl Future<Output = Result<T>>) -> Result<T> {
+    pub(super) async fn resolving<T>(
+        self,
+        class: ClassRef,
+        index: u16,
+        attempt: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
         let earlier = class.failure(index).map(Obj::root);
         if let Some(earlier) = earlier {
             return Err(Abrupt::Object(self.copy_of_error(&earlier).await?).into());
@@ -90,7 +96,8 @@ impl Vm {
         Box::pin(self.resolving(class, index, async move {
             let name = class.file().class_name(index);
             // No loader knows a hidden class by name, but its own pool does.
-            let resolved = if name == class.file().name() { class } else { self.load_class(class.loader, name).await? };
+            let resolved =
+                if name == class.file().name() { class } else { self.load_class(class.loader, name).await? };
             self.check_class_access(class, resolved)?;
             Ok(class.settle(index, resolved))
         }))
@@ -108,10 +115,20 @@ impl Vm {
     }
 
     /// Looks a field up as resolution does, with the checks of access and of loader constraints if there is a `referrer`.
-    pub async fn find_field(self, referrer: Option<ClassRef>, named: ClassRef, name: &[u8], descriptor: &[u8]) -> Result<FieldRef> {
+    pub async fn find_field(
+        self,
+        referrer: Option<ClassRef>,
+        named: ClassRef,
+        name: &[u8],
+        descriptor: &[u8],
+    ) -> Result<FieldRef> {
         let field = named.lookup_field(name, descriptor).ok_or_else(|| {
             let (class, name, kind) = (named.binary_name(), text(name), external_type(descriptor));
-            let message = if self.is_java8() { name } else { format!("Class {class} does not have member field '{kind} {name}'") };
+            let message = if self.is_java8() {
+                name
+            } else {
+                format!("Class {class} does not have member field '{kind} {name}'")
+            };
             Throw::new("java/lang/NoSuchFieldError", message)
         })?;
         if let Some(referrer) = referrer {
@@ -131,21 +148,42 @@ impl Vm {
         let wants_interface = matches!(class.file().constant(index), Constant::InterfaceMethod { .. });
         if named.is_interface() != wants_interface && !(self.is_java8() && class.is_hidden) {
             let (found, expected) = if wants_interface { ("class", "interface") } else { ("interface", "class") };
-            return Err(Throw::incompatible_change(format!("Found {found} {}, but {expected} was expected", named.binary_name())));
+            return Err(Throw::incompatible_change(format!(
+                "Found {found} {}, but {expected} was expected",
+                named.binary_name()
+            )));
         }
         let method = self.find_method(Some(class), named, member.name, member.descriptor).await?;
         Ok((named, class.settle(index, method)))
     }
 
     /// As [`Vm::find_field`], for a method or constructor. A signature-polymorphic method matches any descriptor.
-    pub async fn find_method(self, referrer: Option<ClassRef>, named: ClassRef, name: &[u8], descriptor: &[u8]) -> Result<MethodRef> {
-        let polymorphic = || named.ancestors().flat_map(|class| class.methods.iter()).find(|method| method.name() == name && method.is_signature_polymorphic());
-        let found = if name == b"<init>" { named.declared_method(name, descriptor) } else { named.lookup_method(name, descriptor).or_else(polymorphic) };
-        let method = found.ok_or_else(|| Throw::new("java/lang/NoSuchMethodError", named.external_method_name(name, descriptor)))?;
+    pub async fn find_method(
+        self,
+        referrer: Option<ClassRef>,
+        named: ClassRef,
+        name: &[u8],
+        descriptor: &[u8],
+    ) -> Result<MethodRef> {
+        let polymorphic = || {
+            named
+                .ancestors()
+                .flat_map(|class| class.methods.iter())
+                .find(|method| method.name() == name && method.is_signature_polymorphic())
+        };
+        let found = if name == b"<init>" {
+            named.declared_method(name, descriptor)
+        } else {
+            named.lookup_method(name, descriptor).or_else(polymorphic)
+        };
+        let method = found
+            .ok_or_else(|| Throw::new("java/lang/NoSuchMethodError", named.external_method_name(name, descriptor)))?;
         if let Some(referrer) = referrer {
             self.check_method_access(referrer, named, method).await?;
             if !method.is_signature_polymorphic() {
-                self.constrain(referrer, method.class, descriptor, || format!("resolving method {}", method.external_name()))?;
+                self.constrain(referrer, method.class, descriptor, || {
+                    format!("resolving method {}", method.external_name())
+                })?;
             }
         }
         Ok(method)

@@ -81,7 +81,8 @@ impl Vm {
 
     pub(crate) fn free_dead_classes(self, dead: Dead) {
         let metadata = &self.loading.metadata;
-        let freed: u64 = dead.classes.iter().filter_map(|class| Some(metadata_size(class.file.as_ref()?.bytes().len()))).sum();
+        let freed: u64 =
+            dead.classes.iter().filter_map(|class| Some(metadata_size(class.file.as_ref()?.bytes().len()))).sum();
         metadata.used.set(metadata.used.get().saturating_sub(freed));
         metadata.after_collection.set(metadata.used.get());
         dead.classes.into_iter().for_each(Ptr::free);

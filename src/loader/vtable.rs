@@ -20,9 +20,12 @@ impl Vm {
         }
         let inherited = class.superclass.map_or(&[][..], ClassRef::vtable_entries);
         let mut table = inherited.to_vec();
-        let is_virtual = |method: &MethodRef| !method.has_flag(access::STATIC | access::PRIVATE) && !method.name().starts_with(b"<");
+        let is_virtual =
+            |method: &MethodRef| !method.has_flag(access::STATIC | access::PRIVATE) && !method.name().starts_with(b"<");
         for method in class.methods.iter().filter(is_virtual) {
-            for (&holder, index) in inherited.iter().zip(0..).filter(|&(&holder, _)| holder.key == method.key && overrides(method, holder)) {
+            for (&holder, index) in
+                inherited.iter().zip(0..).filter(|&(&holder, _)| holder.key == method.key && overrides(method, holder))
+            {
                 if holder.has_flag(access::FINAL) {
                     return Err(self.overrides_final(class, holder));
                 }
@@ -45,8 +48,14 @@ impl Vm {
     fn overrides_final(self, class: ClassRef, method: MethodRef) -> Throw {
         let (class, name, descriptor) = (class.binary_name(), text(method.name()), text(method.descriptor()));
         if self.is_java8() {
-            return Throw::new("java/lang/VerifyError", format!("class {class} overrides final method {name}.{descriptor}"));
+            return Throw::new(
+                "java/lang/VerifyError",
+                format!("class {class} overrides final method {name}.{descriptor}"),
+            );
         }
-        Throw::incompatible_change(format!("class {class} overrides final method {}.{name}{descriptor}", method.class.binary_name()))
+        Throw::incompatible_change(format!(
+            "class {class} overrides final method {}.{name}{descriptor}",
+            method.class.binary_name()
+        ))
     }
 }

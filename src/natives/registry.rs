@@ -68,7 +68,12 @@ impl Registry {
     pub fn find_by_name(&self, class: &[u8], name: &[u8], descriptor: &[u8], access_flags: u16) -> Option<&Native> {
         use crate::classfile::{access, descriptor as parse};
         let receiver = (access_flags & access::STATIC == 0).then_some(Kind::Ref);
-        let kinds = || [Kind::of(parse::return_type(descriptor))].into_iter().chain(receiver).chain(parse::parameters(descriptor).map(Kind::of));
+        let kinds = || {
+            [Kind::of(parse::return_type(descriptor))]
+                .into_iter()
+                .chain(receiver)
+                .chain(parse::parameters(descriptor).map(Kind::of))
+        };
         self.classes.get(class)?.iter().find(|native| {
             let rest = native.pattern.as_bytes().strip_prefix(name);
             rest.is_some_and(|rest| descriptor.starts_with(rest))

@@ -85,7 +85,8 @@ impl Vm {
     pub fn exit_monitor(self, object: Obj) -> Result<()> {
         let stack = self.stack();
         let locks = stack.locks();
-        let index = locks.iter().rposition(|&entry| entry & !REENTRY == object.address()).ok_or_else(|| self.not_owner())?;
+        let index =
+            locks.iter().rposition(|&entry| entry & !REENTRY == object.address()).ok_or_else(|| self.not_owner())?;
         let entry = locks[index];
         if index + 1 < locks.len() {
             locks.copy_within(index + 1.., index);

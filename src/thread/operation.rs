@@ -59,11 +59,14 @@ impl Vm {
             false => MethodRef::at(frame::method(at.fp)).frame_size.get(),
         };
         let fp = at.fp + size + frame::HEADER_SIZE;
-        frame::set_method(fp, match completion {
-            Completion::Retry => frame::PREPARING_OPERATION,
-            Completion::Result => frame::REPLACING_OPERATION,
-            Completion::Abandoned => frame::THROWING_OPERATION,
-        });
+        frame::set_method(
+            fp,
+            match completion {
+                Completion::Retry => frame::PREPARING_OPERATION,
+                Completion::Result => frame::REPLACING_OPERATION,
+                Completion::Abandoned => frame::THROWING_OPERATION,
+            },
+        );
         frame::set_caller(fp, at);
         self.stack().operations.borrow_mut().push(Operation(Some(future)));
         Frame { pc: self.stubs.resume(), fp }
@@ -84,7 +87,11 @@ impl Vm {
     /// Calls exactly this method. The arguments are written at once, so they may be raw references. The method's class
     /// must be linked, and initialized if the JVMS asks for that.
     #[must_use = "the callee's frame is already pushed"]
-    pub fn call<T: Value, A: Arguments>(self, method: MethodRef, arguments: A) -> impl Future<Output = Result<T>> + Send + use<T, A> {
+    pub fn call<T: Value, A: Arguments>(
+        self,
+        method: MethodRef,
+        arguments: A,
+    ) -> impl Future<Output = Result<T>> + Send + use<T, A> {
         let stack = self.stack();
         let caller = Frame { pc: self.stubs.await_call(), fp: stack.top.get().fp };
         debug_assert!(frame::is_operation(caller.fp), "only an operation may call Java");
@@ -101,16 +108,29 @@ impl Vm {
     }
 
     /// Calls the static method of a JDK class, which is loaded and initialized first. Pass references as roots.
-    pub async fn call_static<T: Value>(self, class: &str, name: &str, descriptor: &str, arguments: impl Arguments + Send) -> Result<T> {
+    pub async fn call_static<T: Value>(
+        self,
+        class: &str,
+        name: &str,
+        descriptor: &str,
+        arguments: impl Arguments + Send,
+    ) -> Result<T> {
         let class = self.initialized_class(class).await?;
         self.call(class.library_method(name, descriptor), arguments).await
     }
 
     /// Calls an instance method of the JDK as `invokevirtual` would. `arguments` does not include the receiver.
-    pub async fn call_virtual<T: Value>(self, receiver: &Root, name: &str, descriptor: &str, arguments: impl Arguments + Send) -> Result<T> {
+    pub async fn call_virtual<T: Value>(
+        self,
+        receiver: &Root,
+        name: &str,
+        descriptor: &str,
+        arguments: impl Arguments + Send,
+    ) -> Result<T> {
         let class = receiver.get().class();
         // The topmost declaration, as a subclass may have an unrelated private method of that name.
-        let declared = class.ancestors().filter_map(|class| class.declared_method(name.as_bytes(), descriptor.as_bytes())).last();
+        let declared =
+            class.ancestors().filter_map(|class| class.declared_method(name.as_bytes(), descriptor.as_bytes())).last();
         let method = class.select_method(declared.unwrap_or_else(|| class.library_method(name, descriptor)))?;
         self.call(method, WithReceiver(receiver, arguments)).await
     }
@@ -133,7 +153,10 @@ impl Vm {
     }
 
     /// Runs a file operation, and waits for each download that it needs.
-    pub async fn with_files<T>(self, mut action: impl FnMut(&mut Files) -> Result<T, FsError> + Send) -> Result<T, FsError> {
+    pub async fn with_files<T>(
+        self,
+        mut action: impl FnMut(&mut Files) -> Result<T, FsError> + Send,
+    ) -> Result<T, FsError> {
         loop {
             let chunk = match action(&mut self.files.borrow_mut()) {
                 Err(FsError::NeedChunk(name)) => name.to_string(),
@@ -158,7 +181,9 @@ impl Vm {
     pub(crate) async fn make_ready(self, throw: Throw) -> Result<()> {
         match *throw.0 {
             Abrupt::Download(name) => self.download(name).await,
-            Abrupt::Collect(bytes) if !self.make_room(bytes).await => return Err(Throw::out_of_memory("Java heap space")),
+            Abrupt::Collect(bytes) if !self.make_room(bytes).await => {
+                return Err(Throw::out_of_memory("Java heap space"));
+            }
             Abrupt::Collect(_) => {}
             other => return Err(other.into()),
         }

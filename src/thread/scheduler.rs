@@ -21,7 +21,10 @@ pub enum Status {
     /// The time is used up, or output is waiting. Call `run` again.
     Running,
     /// Every thread waits. Call `run` after that time, or when there is input.
-    Idle { wake_in_ms: Option<f64>, reading_stdin: bool },
+    Idle {
+        wake_in_ms: Option<f64>,
+        reading_stdin: bool,
+    },
     /// Call `run` once the host has this runtime chunk.
     NeedChunk(String),
     /// An event met the pause condition.
@@ -89,7 +92,8 @@ impl Vm {
 
     fn fire_timers(self, now: u64) {
         loop {
-            let first = self.scheduler.timers.borrow().first_key_value().map(|(&(deadline, _), &thread)| (deadline, thread));
+            let first =
+                self.scheduler.timers.borrow().first_key_value().map(|(&(deadline, _), &thread)| (deadline, thread));
             match first {
                 Some((deadline, thread)) if deadline <= now => self.wake(thread, Wake::TimedOut),
                 _ => return,
@@ -148,7 +152,8 @@ impl Vm {
     }
 
     fn idle_status(self, now: u64) -> Status {
-        let waits_for = |wanted: fn(&Blocker) -> bool| self.threads().iter().any(|t| t.blocker().as_ref().is_some_and(wanted));
+        let waits_for =
+            |wanted: fn(&Blocker) -> bool| self.threads().iter().any(|t| t.blocker().as_ref().is_some_and(wanted));
         let reading_stdin = || waits_for(|blocker| matches!(blocker, Blocker::Stdin));
         let timers = self.scheduler.timers.borrow();
         let can_wake = timers.values().any(|thread| !thread.is_housekeeping.get())
@@ -165,7 +170,8 @@ impl Vm {
         let scheduler = &self.scheduler;
         self.regs.fuel.set(FUEL);
         let now = self.host.monotonic_nanos();
-        let timer_is_due = scheduler.timers.borrow().first_key_value().is_some_and(|(&(deadline, _), _)| deadline <= now);
+        let timer_is_due =
+            scheduler.timers.borrow().first_key_value().is_some_and(|(&(deadline, _), _)| deadline <= now);
         let has_rival = timer_is_due || !scheduler.ready.borrow().is_empty();
         self.needs_attention() || now > scheduler.run_end.get() || has_rival && now >= scheduler.slice_end.get()
     }

@@ -76,7 +76,8 @@ impl Iterator for Walker {
                 found = Some(Activation { method: Ptr::at(frame::method(fp)), pc, fp: Some(fp) });
             }
             let caller_pc = frame::caller_pc(fp);
-            self.next = Frame { pc: caller_pc, fp: if caller_pc & frame::COMPILED != 0 { fp } else { frame::caller_fp(fp) } };
+            self.next =
+                Frame { pc: caller_pc, fp: if caller_pc & frame::COMPILED != 0 { fp } else { frame::caller_fp(fp) } };
             if found.is_some() {
                 return found;
             }

@@ -38,7 +38,7 @@ fn copy_in(jvm: &Jvm, path: &Path) {
     if let Ok(entries) = std::fs::read_dir(path) {
         entries.flatten().for_each(|entry| copy_in(jvm, &entry.path()));
     } else if let Ok(bytes) = std::fs::read(path) {
-        jvm.files().write_file(&path.to_string_lossy(), bytes).expect("room for the class path");
+        jvm.files().write_file(&path.to_string_lossy(), &bytes).expect("room for the class path");
     }
 }
 
@@ -55,7 +55,8 @@ fn print_records(jvm: &Jvm) -> std::io::Result<()> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (runtime, arguments) = arguments.split_first().ok_or("usage: glassjar-native RUNTIME_DIR [java options] ...")?;
+    let (runtime, arguments) =
+        arguments.split_first().ok_or("usage: glassjar-native RUNTIME_DIR [java options] ...")?;
     let manifest = std::fs::read(Path::new(runtime).join("manifest.bin"))?;
     let host = Rc::new(NativeHost { runtime: runtime.into(), start: Instant::now() });
     let mut jvm = Jvm::new(host, &manifest).map_err(|error| format!("{error:?}"))?;
@@ -70,7 +71,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         print_records(&jvm)?;
         match status {
             Status::Running | Status::Paused => {}
-            Status::Idle { wake_in_ms, .. } => std::thread::sleep(Duration::from_secs_f64(wake_in_ms.unwrap_or(1.0) / 1e3)),
+            Status::Idle { wake_in_ms, .. } => {
+                std::thread::sleep(Duration::from_secs_f64(wake_in_ms.unwrap_or(1.0) / 1e3))
+            }
             Status::Exited(code) => std::process::exit(code),
             Status::NeedChunk(name) => return Err(format!("{runtime} has no {name}").into()),
             Status::Deadlock(report) | Status::Fault(report) => {

@@ -18,7 +18,9 @@ pub fn register(registry: &mut Registry) {
     for class in [REFERENCE, "java/lang/ref/PhantomReference"] {
         registry
             .class(class)
-            .leaf("refersTo0", |vm: Vm, this: Obj, object: Option<Obj>| Ok(this.read::<Option<Obj>>(vm.known.referent.get()) == object))
+            .leaf("refersTo0", |vm: Vm, this: Obj, object: Option<Obj>| {
+                Ok(this.read::<Option<Obj>>(vm.known.referent.get()) == object)
+            })
             .leaf("clear0", |vm: Vm, this: Obj| Ok(this.write(vm.known.referent.get(), None::<Obj>)));
     }
 }
@@ -52,7 +54,9 @@ impl Vm {
         }
         // Java 8 keeps the list in a static field, under a lock. While that is held, the next collection will do.
         let class = self.library_class(REFERENCE);
-        if let Some(lock) = class.get_static::<Option<Obj>>("lock").filter(|lock| lock.word() & crate::heap::object::LOCKED == 0) {
+        if let Some(lock) =
+            class.get_static::<Option<Obj>>("lock").filter(|lock| lock.word() & crate::heap::object::LOCKED == 0)
+        {
             class.set_static("pending", take_pending(self, class.get_static("pending")));
             self.notify(lock, true);
         }
