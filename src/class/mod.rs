@@ -4,6 +4,7 @@ mod dispatch;
 mod field;
 mod loader;
 mod method;
+mod module;
 mod names;
 mod subtype;
 
@@ -11,8 +12,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 pub use dispatch::{DISPATCH_CACHE_SIZE, DispatchCache};
 pub use field::{Field, FieldRef};
-pub use loader::{Loader, LoaderRef};
+pub use loader::{Loader, LoaderRef, Role};
 pub use method::{Method, MethodRef, NO_VTABLE_INDEX};
+pub use module::{Module, ModuleRef, Package};
 pub use names::{binary_name, external_type, member_key, text};
 pub use subtype::{PRIMARY_SUPERS, SUPERS};
 
@@ -92,6 +94,8 @@ pub struct Class {
     pub reference_offsets: Box<[u32]>,
     pub vm: Vm,
     pub loader: LoaderRef,
+    /// `None` in an unnamed module.
+    pub module: Cell<Option<ModuleRef>>,
     /// Never reused; events name classes by it.
     pub id: u32,
     /// The internal form, as in `java/lang/String` and `[I`; a primitive's keyword. Hidden classes have a suffix.

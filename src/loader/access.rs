@@ -20,8 +20,7 @@ impl ClassRef {
         self.vm.is_java8()
             && self.loader == other.loader
             && [self, other].iter().all(|class| class.file.as_ref().is_some_and(|file| file.major < 49))
-            && (self.loader.is_privileged()
-                || self.loader.object().is_some_and(|loader| loader.is_instance_of("sun/misc/Launcher$AppClassLoader")))
+            && self.loader.is_builtin()
     }
 }
 
@@ -35,7 +34,7 @@ impl Vm {
         if !to.has_flag(PUBLIC) {
             return Ok(from.is_lenient_with(to));
         }
-        self.check_module_access(from, to).map(|()| true)
+        self.module_obstacle(from, to).map_or(Ok(true), |obstacle| Err(illegal_access(obstacle)))
     }
 
     pub fn check_class_access(self, from: ClassRef, to: ClassRef) -> Result<()> {

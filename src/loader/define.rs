@@ -97,12 +97,20 @@ impl Vm {
         }
         if loader.is_boot() {
             self.known.note(class);
+            self.note_boot_package(class, definition);
         }
         self.fill_mirror(class);
         if let Some(domain) = &definition.protection_domain {
             class.set_protection_domain(domain.get());
         }
         Ok(class)
+    }
+
+    fn note_boot_package(self, class: ClassRef, definition: &Definition) {
+        let mut packages = self.loading.boot_packages.borrow_mut();
+        if let Some(source) = definition.source.as_deref().filter(|_| !packages.contains_key(class.package())) {
+            packages.insert(class.package().into(), source.into());
+        }
     }
 
     /// Interfaces first, as HotSpot does.
@@ -151,7 +159,7 @@ impl Vm {
         let file = supertype.file();
         let Some(mut permitted) = file.permitted_subclasses().filter(|_| !self.is_java8()) else { return Ok(()) };
         let (name, other) = (class.binary_name(), supertype.binary_name());
-        let message = if class.loader != supertype.loader || self.module_of(class) != self.module_of(supertype) {
+        let message = if class.loader != supertype.loader || class.module.get() != supertype.module.get() {
             format!("Failed same module check: subclass {name} is in another module than sealed class {other}")
         } else if !class.has_flag(access::PUBLIC) && !class.shares_package_with(&supertype) {
             format!(
@@ -194,6 +202,7 @@ impl Vm {
             class.has_finalizer = file.code(finalizer).is_some_and(|code| code.bytecode.len() > 1);
         }
         class.file = Some(file);
+        class.module.set(class.loader.module_of_package(class.package()));
         let class = Ptr::new(class);
         let mirror_size = layout::lay_out_fields(class);
         let methods = (0..class.file().methods.len()).map(|index| self.new_method(class, index as u16)).collect();
@@ -259,6 +268,7 @@ impl Vm {
             reference_offsets: Box::default(),
             vm: self,
             loader,
+            module: Cell::new(self.base_module()),
             id,
             name: name.into(),
             file: None,

@@ -81,6 +81,9 @@ impl Vm {
         else {
             return Ok(None);
         };
+        if found.module.as_ref().is_some_and(|module| !self.is_boot_module_visible(module)) {
+            return Ok(None);
+        }
         // Another thread may have defined it during a download.
         if let Some(class) = self.boot_loader().recorded_class(name) {
             return Ok(Some(class));

@@ -4,6 +4,7 @@ mod access;
 mod arrays;
 mod constraints;
 mod define;
+mod describe;
 mod dynamic;
 mod initialize;
 mod known;
@@ -18,6 +19,8 @@ mod verification;
 mod vtable;
 
 use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
 
 pub use define::{Definition, Hidden};
 pub use initialize::Trigger;
@@ -38,6 +41,9 @@ pub struct Loading {
     constraints: constraints::Constraints,
     /// Instructions that skip an initialization check only because their thread is initializing that class.
     pub(crate) provisional: RefCell<Vec<(Addr, ClassRef)>>,
+    modules: modules::Modules,
+    /// Where the bootstrap loader found the first class of each package, by the package's internal name.
+    pub(crate) boot_packages: RefCell<FxHashMap<Box<[u8]>, Box<str>>>,
     metadata: unload::Metadata,
 }
 

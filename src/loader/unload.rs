@@ -86,6 +86,9 @@ impl Vm {
         metadata.used.set(metadata.used.get().saturating_sub(freed));
         metadata.after_collection.set(metadata.used.get());
         dead.classes.into_iter().for_each(Ptr::free);
+        for loader in &dead.loaders {
+            loader.modules.borrow().iter().for_each(|module| module.object.release());
+        }
         dead.loaders.into_iter().for_each(Ptr::free);
     }
 }
