@@ -17,6 +17,7 @@ const HIDDEN: u8 = 2;
 const CALLER_SENSITIVE: u8 = 4;
 const FORCE_INLINE: u8 = 8;
 const DONT_INLINE: u8 = 16;
+const LAMBDA_FORM: u8 = 32;
 
 pub struct Method {
     /// Calls that may still go straight to `start`. At zero a call takes the slow way in, which translates the method,
@@ -122,6 +123,11 @@ impl Method {
         self.has_trait(CALLER_SENSITIVE)
     }
 
+    /// Whether it is the compiled body of a `LambdaForm`.
+    pub fn is_lambda_form(&self) -> bool {
+        self.has_trait(LAMBDA_FORM)
+    }
+
     pub fn asks_for_inlining(&self) -> bool {
         self.has_trait(FORCE_INLINE)
     }
@@ -149,6 +155,7 @@ impl Method {
                     b"Ljdk/internal/reflect/CallerSensitive;" | b"Lsun/reflect/CallerSensitive;" => CALLER_SENSITIVE,
                     b"Ljdk/internal/vm/annotation/ForceInline;" | b"Ljava/lang/invoke/ForceInline;" => FORCE_INLINE,
                     b"Ljdk/internal/vm/annotation/DontInline;" | b"Ljava/lang/invoke/DontInline;" => DONT_INLINE,
+                    b"Ljava/lang/invoke/LambdaForm$Compiled;" => LAMBDA_FORM,
                     _ => 0,
                 }
         })

@@ -110,6 +110,11 @@ impl ClassFile {
         }
     }
 
+    /// The tag of the entry at `index` (JVMS table 4.4-B); zero if it is unusable.
+    pub fn tag(&self, index: u16) -> u8 {
+        self.entry(index).0
+    }
+
     pub fn constant(&self, index: u16) -> Constant {
         let (tag, mut entry) = self.entry(index);
         match tag {

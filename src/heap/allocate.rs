@@ -38,7 +38,7 @@ impl Vm {
     }
 
     #[cold]
-    fn negative_array_size(self, length: i32) -> Throw {
+    pub(crate) fn negative_array_size(self, length: i32) -> Throw {
         const CLASS: &str = "java/lang/NegativeArraySizeException";
         if self.is_java8() { Throw::bare(CLASS) } else { Throw::new(CLASS, length.to_string()) }
     }
