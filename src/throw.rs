@@ -19,6 +19,8 @@ pub enum Abrupt {
     Collect(u32),
     /// Intrinsics only, before any side effect: run the method's own bytecode for this call.
     UseBytecode,
+    /// Leaf natives only, before any side effect: this operation makes the call in the leaf's place.
+    Instead(crate::thread::BoxFuture<'static, u64>),
     /// A throwable for which the present frame's handlers cannot be tried.
     PastHandlers(Root),
     /// The VM cannot go on. Java code cannot catch it.
@@ -66,6 +68,11 @@ impl Throw {
     #[cold]
     pub fn fault(message: impl Into<String>) -> Throw {
         Abrupt::Fault(message.into()).into()
+    }
+
+    /// See [`Abrupt::Instead`].
+    pub fn instead<T: crate::value::IntoJava>(work: impl Future<Output = Result<T>> + Send + 'static) -> Throw {
+        Abrupt::Instead(Box::pin(async { work.await.map(T::into_bits) })).into()
     }
 
     /// Sets the cause of a throwable that is still to be constructed.

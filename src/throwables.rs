@@ -7,7 +7,7 @@ use crate::throw::{Abrupt, OUT_OF_MEMORY, Result, STACK_OVERFLOW, Throw};
 use crate::vm::Vm;
 
 /// HotSpot's `MaxJavaStackTraceDepth`.
-const MAX_DEPTH: usize = 1024;
+pub const MAX_DEPTH: usize = 1024;
 
 impl Vm {
     /// The throwable that `throw` stands for, constructed if need be. A failure to construct it is the error.
@@ -18,7 +18,7 @@ impl Vm {
                 Abrupt::New { class, message, cause } => (class, message, cause),
                 Abrupt::Collect(_) => return self.throwable_of(Throw::out_of_memory("Java heap space")).await,
                 fault @ Abrupt::Fault(_) => return Err(fault.into()),
-                Abrupt::Download(_) | Abrupt::UseBytecode => {
+                Abrupt::Download(_) | Abrupt::UseBytecode | Abrupt::Instead(_) => {
                     return Err(Throw::fault("an operation asked to be run again"));
                 }
             };
@@ -88,7 +88,7 @@ impl Vm {
             }
             Abrupt::New { class, message, .. } => format!("{class}: {}", message.as_deref().unwrap_or_default()),
             Abrupt::Fault(message) => message.clone(),
-            Abrupt::Download(_) | Abrupt::Collect(_) | Abrupt::UseBytecode => {
+            Abrupt::Download(_) | Abrupt::Collect(_) | Abrupt::UseBytecode | Abrupt::Instead(_) => {
                 "an operation asked to be run again".to_owned()
             }
         }

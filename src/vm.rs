@@ -49,6 +49,10 @@ pub struct Registers {
     /// The lower limit that keeps compiled frames within the engine's own stack.
     pub compiled_limit: Cell<Addr>,
     pub stack: Cell<Option<Ptr<Stack>>>,
+    /// The `java.lang.Thread` that is running, virtual if one is mounted. Set anew after every collection.
+    pub current_thread: Cell<Addr>,
+    /// The platform thread that carries it, or is it.
+    pub carrier: Cell<Addr>,
     /// Set when the thread should get back to the scheduler soon.
     pub attention: Cell<bool>,
 }
@@ -90,6 +94,8 @@ impl Vm {
                 stack_limit: Cell::new(0),
                 compiled_limit: Cell::new(0),
                 stack: Cell::new(None),
+                current_thread: Cell::new(0),
+                carrier: Cell::new(0),
                 attention: Cell::new(false),
             },
             heap: Heap::new(),

@@ -1,13 +1,19 @@
-//! Starts the class library, and launches the program.
+//! Starts the class library, and launches the program, in the steps that HotSpot and its launcher take.
+//!
+//! The two are apart so that a snapshot can be taken between them.
 
-use crate::thread::Status;
+mod launcher;
+mod library;
+pub mod properties;
+
+pub(crate) use launcher::launch;
+pub(crate) use library::start_library;
+
 use crate::throw::Result;
 use crate::vm::Vm;
 
 /// The body of the main thread.
 pub(crate) async fn main_thread(vm: Vm) -> Result<u64> {
-    vm.load_core_classes().await?;
-    vm.initialized_class("java/lang/String").await?;
-    vm.stop_with(Status::Exited(0));
-    Ok(0)
+    start_library(vm).await?;
+    launch(vm).await.map(|()| 0)
 }

@@ -25,6 +25,9 @@ impl Vm {
             }
             other => {
                 let throw = Throw::from(std::mem::replace(other, Abrupt::UseBytecode));
+                if let Abrupt::Instead(work) = *throw.0 {
+                    return Next::at(self.push_operation(at, Completion::Result, work));
+                }
                 let work = async move {
                     let Err(throw) = self.make_ready(throw).await else { return Ok(0) };
                     Err(Abrupt::Object(self.throwable_of(throw).await?).into())

@@ -133,7 +133,7 @@ impl Vm {
         }
         let object = object.root();
         let work = async move {
-            self.enter_monitor(&object).await;
+            self.enter_monitor_unmounting(&object).await;
             Ok(0)
         };
         Next::at(self.push_operation(at, Completion::Result, Box::pin(work)))

@@ -12,6 +12,7 @@ use crate::vm::Vm;
 pub struct Known {
     object: Cell<Option<ClassRef>>,
     class: Cell<Option<ClassRef>>,
+    cloneable: Cell<Option<ClassRef>>,
     string: Cell<Option<ClassRef>>,
     pub(super) primitives: [Cell<Option<ClassRef>>; Kind::PRIMITIVES.len()],
     pub string_value: Cell<u32>,
@@ -33,6 +34,10 @@ impl Known {
         self.string.get().expect(EARLY)
     }
 
+    pub fn cloneable(&self) -> ClassRef {
+        self.cloneable.get().expect(EARLY)
+    }
+
     pub fn class(&self) -> ClassRef {
         self.class.get().expect(EARLY)
     }
@@ -47,6 +52,7 @@ impl Known {
         match &*class.name {
             b"java/lang/Object" => self.object.set(Some(class)),
             b"java/lang/Class" => self.class.set(Some(class)),
+            b"java/lang/Cloneable" => self.cloneable.set(Some(class)),
             b"java/lang/String" => {
                 self.string.set(Some(class));
                 self.string_value.set(offset("value"));

@@ -2,11 +2,14 @@
 
 mod java;
 mod loading;
+mod misc;
 pub mod registry;
 
+pub use misc::{ADDRESS_SIZE, PAGE_SIZE};
 pub use registry::{Body, Native, Registry};
 
 fn register(registry: &mut Registry) {
     java::register(registry);
     loading::register(registry);
+    misc::register(registry);
 }

@@ -1,6 +1,9 @@
 //! Green threads: their stacks, the scheduler, monitors, and operations that wait or call Java.
 
+mod continuation;
 mod deadlock;
+mod interrupt;
+mod lifecycle;
 mod monitor;
 mod operation;
 mod scheduler;
@@ -9,6 +12,7 @@ mod walk;
 
 use std::cell::{Cell, RefCell};
 
+pub use lifecycle::Census;
 pub use operation::{BoxFuture, Completion};
 pub use scheduler::{Scheduler, Status};
 pub use stack::{Frame, Stack, frame};
@@ -55,6 +59,11 @@ pub struct Thread {
     pub id: u32,
     /// Its `java.lang.Thread`; for a carrier, the carrier's own.
     pub object: RefCell<Option<Root>>,
+    /// The virtual thread that it carries.
+    pub mounted: RefCell<Option<Root>>,
+    pub scoped_value_cache: RefCell<Option<Root>>,
+    /// What `Thread.stop` wants it to throw.
+    pending_throw: RefCell<Option<Root>>,
     /// The stack that it runs on: its own, or that of a mounted continuation.
     pub stack: Cell<Ptr<Stack>>,
     pub is_daemon: Cell<bool>,
@@ -77,6 +86,11 @@ impl Thread {
         self.object.borrow().as_ref().map(Root::get)
     }
 
+    /// What `Thread.currentThread` gives on it.
+    pub fn current_object(&self) -> Option<Obj> {
+        self.mounted.borrow().as_ref().map(Root::get).or_else(|| self.object())
+    }
+
     /// `None` while it can run.
     pub fn blocker(&self) -> Option<Blocker> {
         self.blocker.borrow().clone()
@@ -87,6 +101,6 @@ impl Thread {
     }
 
     pub fn name(&self) -> String {
-        self.object().and_then(|object| object.get_ref("name")).map_or_else(|| "main".to_owned(), Obj::to_text)
+        self.current_object().and_then(|object| object.get_ref("name")).map_or_else(|| "main".to_owned(), Obj::to_text)
     }
 }

@@ -8,33 +8,47 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{Blocker, ThreadRef, Wake};
-use crate::heap::object::{CONTENDED, LOCKED};
+use super::continuation::{Unmounting, mark_notified};
+use super::{Blocker, Stack, ThreadRef, Wake};
+use crate::heap::object::{CONTENDED, HASH_SHIFT, LOCKED};
 use crate::heap::{Obj, Root};
+use crate::mem::Ptr;
 use crate::throw::{Result, Throw};
 use crate::vm::Vm;
 
 /// Added to a lock-stack entry for a monitor that the thread held already.
 const REENTRY: u32 = 1;
 
+enum Waiter {
+    Platform(ThreadRef),
+    /// A virtual thread that has left its carrier, and its stack.
+    Virtual(Root, Ptr<Stack>),
+}
+
 #[derive(Default)]
-struct Queues(RefCell<FxHashMap<i32, VecDeque<(Root, ThreadRef)>>>);
+struct Queues(RefCell<FxHashMap<i32, VecDeque<(Root, Waiter)>>>);
 
 impl Queues {
-    fn push(&self, object: &Root, thread: ThreadRef) {
-        self.0.borrow_mut().entry(object.get().identity_hash()).or_default().push_back((object.clone(), thread));
+    fn push(&self, object: &Root, waiter: Waiter) {
+        if let Waiter::Virtual(_, stack) = &waiter {
+            stack.is_queued.set(true);
+        }
+        self.0.borrow_mut().entry(object.get().identity_hash()).or_default().push_back((object.clone(), waiter));
     }
 
     /// Removes the first of an object's threads that is `wanted`.
-    fn take(&self, object: Obj, wanted: impl Fn(ThreadRef) -> bool) -> Option<ThreadRef> {
+    fn take(&self, object: Obj, wanted: impl Fn(&Waiter) -> bool) -> Option<Waiter> {
         let mut queues = self.0.borrow_mut();
         let queue = queues.get_mut(&object.identity_hash())?;
-        let index = queue.iter().position(|(root, thread)| root.get() == object && wanted(*thread))?;
-        let (_, thread) = queue.remove(index)?;
+        let index = queue.iter().position(|(root, waiter)| root.get() == object && wanted(waiter))?;
+        let (_, waiter) = queue.remove(index)?;
+        if let Waiter::Virtual(_, stack) = &waiter {
+            stack.is_queued.set(false);
+        }
         if queue.is_empty() {
             queues.remove(&object.identity_hash());
         }
-        Some(thread)
+        Some(waiter)
     }
 }
 
@@ -59,6 +73,7 @@ impl Vm {
         true
     }
 
+    /// For the VM's own locking, during which a virtual thread keeps its carrier.
     pub async fn enter_monitor(self, object: &Root) {
         if !self.try_enter_monitor(object.get()) {
             self.acquire(object).await;
@@ -66,12 +81,42 @@ impl Vm {
         }
     }
 
+    /// `monitorenter` of an object that another thread holds.
+    pub async fn enter_monitor_unmounting(self, object: &Root) {
+        self.await_release_unmounted(object).await;
+        self.enter_monitor(object).await;
+    }
+
+    /// Lets a virtual thread give up its carrier until the object is unlocked (JEP 491). Any other returns at once.
+    async fn await_release_unmounted(self, object: &Root) {
+        while object.get().word() & LOCKED != 0 {
+            let Some(thread) = self.unmountable_thread() else { return };
+            self.add_entrant(object, Waiter::Virtual(thread.clone(), self.stack()));
+            self.unmount(&thread, Unmounting::ToLock).await;
+            self.leave_queues(object.get());
+        }
+    }
+
+    /// The JDK resumes a virtual thread on timeouts and interrupts too, which the monitor does not hear of.
+    fn leave_queues(self, object: Obj) {
+        let (monitors, stack) = (&self.scheduler.monitors, self.stack());
+        for queues in [&monitors.wait_sets, &monitors.entrants] {
+            if stack.is_queued.get() {
+                queues.take(object, |waiter| matches!(waiter, Waiter::Virtual(_, other) if *other == stack));
+            }
+        }
+    }
+
+    fn add_entrant(self, object: &Root, waiter: Waiter) {
+        object.get().set_word(object.get().word() | CONTENDED);
+        self.scheduler.monitors.entrants.push(object, waiter);
+    }
+
     /// Waits until the lock bit is this thread's.
     async fn acquire(self, object: &Root) {
         let thread = self.current_thread();
         while object.get().word() & LOCKED != 0 {
-            object.get().set_word(object.get().word() | CONTENDED);
-            self.scheduler.monitors.entrants.push(object, thread);
+            self.add_entrant(object, Waiter::Platform(thread));
             if self.block(Blocker::Monitor(object.clone()), None).await == Wake::Granted {
                 break;
             }
@@ -110,11 +155,12 @@ impl Vm {
     #[cold]
     fn admit_entrant(self, object: Obj) {
         match self.scheduler.monitors.entrants.take(object, |_| true) {
-            Some(thread) if thread.is_starving.get() => {
+            Some(Waiter::Platform(thread)) if thread.is_starving.get() => {
                 object.set_word(object.word() | LOCKED);
                 self.wake(thread, Wake::Granted);
             }
-            Some(thread) => self.wake(thread, Wake::Signalled),
+            Some(Waiter::Platform(thread)) => self.wake(thread, Wake::Signalled),
+            Some(Waiter::Virtual(thread, _)) => self.unblock_virtual_thread(thread),
             None => object.set_word(object.word() & !CONTENDED),
         }
     }
@@ -147,21 +193,48 @@ impl Vm {
         if self.holds_lock(object) { Ok(()) } else { Err(self.not_owner()) }
     }
 
-    /// `Object.wait`, without the interrupt status: wake the thread with [`Wake::Interrupted`] to end it.
-    pub async fn wait_on(self, object: &Root, timeout_nanos: Option<u64>) -> Result<Wake> {
-        self.check_owner(object.get())?;
-        self.scheduler.monitors.wait_sets.push(object, self.current_thread());
+    /// `Object.wait` by the monitor's owner, without the interrupt status. Returns whether it was notified.
+    pub(super) async fn wait_on(self, object: &Root, timeout_millis: Option<u64>) -> bool {
+        let virtual_thread = self.unmountable_thread();
+        let waiter = match &virtual_thread {
+            Some(thread) => Waiter::Virtual(thread.clone(), self.stack()),
+            None => Waiter::Platform(self.current_thread()),
+        };
+        self.scheduler.monitors.wait_sets.push(object, waiter);
         // Its lock-stack entries stay, for the same depth afterwards.
         self.release(object.get());
-        let wake = self.block(Blocker::Notification(object.clone()), timeout_nanos).await;
+        let was_notified = if let Some(thread) = virtual_thread {
+            self.unmount(&thread, Unmounting::ToWait(timeout_millis)).await;
+            self.leave_queues(object.get());
+            self.await_release_unmounted(object).await;
+            thread.get().get("notified")
+        } else {
+            let timeout = timeout_millis.map(|millis| millis.saturating_mul(1_000_000));
+            self.block(Blocker::Notification(object.clone()), timeout).await == Wake::Signalled
+        };
         self.acquire(object).await;
-        Ok(wake)
+        was_notified
     }
 
-    /// Wakes one or all of the threads that wait on the object, whoever holds its lock.
+    /// Makes one or all of the threads that wait on the object compete for its lock, whoever holds that.
     pub fn notify(self, object: Obj, all: bool) {
-        while let Some(thread) = self.scheduler.monitors.wait_sets.take(object, |_| true) {
-            self.wake(thread, Wake::Signalled);
+        // An object that was never waited on has no hash, and should not be given one.
+        if object.word() >> HASH_SHIFT == 0 {
+            return;
+        }
+        while let Some(waiter) = self.scheduler.monitors.wait_sets.take(object, |_| true) {
+            let root = object.root();
+            match &waiter {
+                Waiter::Platform(thread) => {
+                    self.cancel_timeout(*thread);
+                    thread.blocker.replace(Some(Blocker::Monitor(root.clone())));
+                }
+                Waiter::Virtual(thread, _) => mark_notified(thread.get()),
+            }
+            self.add_entrant(&root, waiter);
+            if object.word() & LOCKED == 0 {
+                self.admit_entrant(object);
+            }
             if !all {
                 break;
             }
@@ -169,6 +242,7 @@ impl Vm {
     }
 
     pub(super) fn leave_wait_set(self, object: Obj, thread: ThreadRef) {
-        self.scheduler.monitors.wait_sets.take(object, |waiter| waiter == thread);
+        let is_thread = |waiter: &Waiter| matches!(waiter, Waiter::Platform(other) if *other == thread);
+        self.scheduler.monitors.wait_sets.take(object, is_thread);
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::monitor::Monitors;
 use super::operation::{Operation, Suspend};
 use super::{Blocker, BoxFuture, Stack, Thread, ThreadRef, Wake};
-use crate::heap::{Collection, Root};
+use crate::heap::{Collection, Obj, Root};
 use crate::mem::{Addr, Ptr};
 use crate::vm::Vm;
 
@@ -126,6 +126,8 @@ impl Vm {
         self.regs.stack_limit.set(stack.limit());
         self.regs.attention.set(false);
         self.regs.fuel.set(FUEL);
+        self.publish_current_thread();
+        self.deliver_stop(thread);
         crate::interp::run_stack(self, stack.top.get());
         if let Some(end) = self.scheduler.needed_stack.take() {
             stack.grow(end);
@@ -202,6 +204,13 @@ impl Vm {
         self.scheduler.current.get().expect("a thread is running")
     }
 
+    /// Puts the running thread's objects where natives and generated code read them.
+    pub fn publish_current_thread(self) {
+        let thread = self.current_thread();
+        self.regs.carrier.set(thread.object().map_or(0, Obj::address));
+        self.regs.current_thread.set(thread.current_object().map_or(0, Obj::address));
+    }
+
     /// The thread that runs or ran last, if it has not blocked or ended since.
     pub fn running_thread(self) -> Option<ThreadRef> {
         self.scheduler.current.get()
@@ -227,6 +236,9 @@ impl Vm {
         let thread = Ptr::new(Thread {
             id,
             object: RefCell::new(object),
+            mounted: RefCell::default(),
+            scoped_value_cache: RefCell::default(),
+            pending_throw: RefCell::default(),
             stack: Cell::new(self.new_stack(stack_size, body)),
             is_daemon: Cell::new(false),
             is_housekeeping: Cell::new(false),
@@ -291,15 +303,19 @@ impl Vm {
     /// Makes a blocked thread ready. Does nothing to any other.
     pub fn wake(self, thread: ThreadRef, reason: Wake) {
         let Some(blocker) = thread.blocker.take() else { return };
-        if let Some(deadline) = thread.deadline.take() {
-            self.scheduler.timers.borrow_mut().remove(&(deadline, thread.id));
-        }
+        self.cancel_timeout(thread);
         if let (Blocker::Notification(object), Wake::TimedOut | Wake::Interrupted) = (blocker, reason) {
             self.leave_wait_set(object.get(), thread);
         }
         thread.wake.set(reason);
         if self.scheduler.current.get() != Some(thread) {
             self.scheduler.ready.borrow_mut().push_back(thread);
+        }
+    }
+
+    pub(super) fn cancel_timeout(self, thread: ThreadRef) {
+        if let Some(deadline) = thread.deadline.take() {
+            self.scheduler.timers.borrow_mut().remove(&(deadline, thread.id));
         }
     }
 

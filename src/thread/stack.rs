@@ -97,6 +97,10 @@ pub struct Stack {
     pub(super) thrown: RefCell<Option<Root>>,
     /// The stack on which this one is mounted as a continuation.
     pub parent: Cell<Option<Ptr<Stack>>>,
+    /// How many of `Continuation.pin` are in force.
+    pub pins: Cell<u32>,
+    /// Its virtual thread is in a queue of a monitor.
+    pub(super) is_queued: Cell<bool>,
     /// It has not run since a collection saw that it holds no young reference.
     pub(super) is_tenured: Cell<bool>,
     /// Its place in the scheduler's list.
@@ -121,6 +125,8 @@ impl Stack {
             operations: RefCell::default(),
             thrown: RefCell::default(),
             parent: Cell::new(None),
+            pins: Cell::new(0),
+            is_queued: Cell::new(false),
             is_tenured: Cell::new(false),
             index: Cell::new(0),
         }

@@ -12,19 +12,31 @@ pub fn register(registry: &mut Registry) {
         .without_effect(&["registerNatives"])
         .leaf("getClass", |_, this: Obj| -> Result<ClassRef> { Ok(this.class()) })
         .leaf("hashCode", |_, this: Obj| Ok(this.identity_hash()))
-        .resumable("clone", clone)
+        .leaf("clone", clone)
+        .resumable("wait", wait)
+        .resumable("wait0", wait)
         .leaf("notify", |vm: Vm, this: Obj| vm.check_owner(this).map(|()| vm.notify(this, false)))
         .leaf("notifyAll", |vm: Vm, this: Obj| vm.check_owner(this).map(|()| vm.notify(this, true)));
 }
 
-async fn clone(vm: Vm, this: Root) -> Result<Root> {
-    let class = this.get().class();
-    if !class.is_subtype_of(vm.library_class("java/lang/Cloneable")) {
+async fn wait(vm: Vm, this: Root, millis: i64) -> Result<()> {
+    let millis = u64::try_from(millis).map_err(|_| Throw::illegal_argument("timeout value is negative"))?;
+    vm.wait(&this, (millis != 0).then_some(millis)).await
+}
+
+fn clone(vm: Vm, this: Obj) -> Result<Obj> {
+    let class = this.class();
+    if !class.is_subtype_of(vm.known.cloneable()) {
         return Err(Throw::new("java/lang/CloneNotSupportedException", class.binary_name()));
     }
-    let copy = vm.retrying(|| vm.copy_object(this.get()).map(Obj::root)).await?;
     if class.has_finalizer {
-        vm.call_static::<()>("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", (&copy,)).await?;
+        return Err(Throw::instead(clone_finalizable(vm, this.root())));
     }
+    vm.copy_object(this)
+}
+
+async fn clone_finalizable(vm: Vm, this: Root) -> Result<Root> {
+    let copy = vm.copy_object(this.get())?.root();
+    vm.call_static::<()>("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", (&copy,)).await?;
     Ok(copy)
 }

@@ -15,6 +15,10 @@ pub fn register(registry: &mut Registry) {
         .leaf("getAndClearReferencePendingList", |vm: Vm| Ok(take_pending(vm, None)))
         .leaf("hasReferencePendingList", |vm: Vm| Ok(has_pending(vm)))
         .resumable("waitForReferencePendingList", wait_for_pending);
+    registry
+        .class("java/lang/ref/Finalizer")
+        .without_effect(&["reportComplete"])
+        .leaf("isFinalizationEnabled", |_| Ok(true));
     for class in [REFERENCE, "java/lang/ref/PhantomReference"] {
         registry
             .class(class)

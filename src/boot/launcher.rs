@@ -1,0 +1,129 @@
+//! What the `java` command does once the VM is up: find `main`, run it, and shut down.
+
+use crate::class::ClassRef;
+use crate::events::Stream;
+use crate::heap::{Obj, Root};
+use crate::loader::Trigger;
+use crate::options::Launch;
+use crate::thread::{Blocker, Status};
+use crate::throw::{Result, Throw};
+use crate::vm::Vm;
+
+const HELPER: &str = "sun/launcher/LauncherHelper";
+/// `LauncherHelper`'s launch modes.
+const CLASS_MODE: i32 = 1;
+const JAR_MODE: i32 = 2;
+
+/// Runs what the options name, on the main thread, and ends the VM.
+pub async fn launch(vm: Vm) -> Result<()> {
+    if let Err(throw) = create_system_loader(vm).await {
+        return fail_to_start(vm, throw).await;
+    }
+    let launch = vm.options.borrow().launch.clone();
+    let outcome = match launch {
+        Launch::Class(name) => run_main(vm, CLASS_MODE, &name).await,
+        Launch::Jar(path) => run_main(vm, JAR_MODE, &path).await,
+        Launch::Version { to_stdout } => print_version(vm, to_stdout).await,
+        // The VM stays up for calls from the host.
+        Launch::Nothing => loop {
+            vm.block(Blocker::Host, None).await;
+        },
+    };
+    let code = i32::from(outcome.is_err());
+    shut_down(vm, outcome).await?;
+    exit(vm, code).await
+}
+
+/// On Java 8 this is where `sun.misc.Launcher` makes the ext and app loaders.
+async fn create_system_loader(vm: Vm) -> Result<()> {
+    if !vm.is_java8() {
+        return vm.call_static("java/lang/System", "initPhase3", "()V", ()).await;
+    }
+    vm.call_static("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;", ())
+        .await
+        .map(|_: Option<Obj>| ())
+}
+
+async fn run_main(vm: Vm, mode: i32, target: &str) -> Result<()> {
+    let class = match load_main_class(vm, mode, target).await {
+        Ok(mirror) => mirror.get().mirrored_class(),
+        Err(throw) => {
+            let notice = "Error: A JNI error has occurred, please check your installation and try again\n";
+            vm.print(Stream::Stderr, notice);
+            return Err(throw);
+        }
+    };
+    vm.initialize(class, Trigger::MainClass).await?;
+    let helper = vm.library_class(HELPER);
+    let is_static = vm.is_java8() || helper.get_static("isStaticMain");
+    let takes_arguments = vm.is_java8() || !helper.get_static::<bool>("noArgMain");
+    let receiver = if is_static { None } else { Some(vm.construct(class, "()V", ()).await?) };
+    call_main(vm, class, receiver, takes_arguments)?.await
+}
+
+/// `LauncherHelper` prints its own message and exits if there is no such class or method.
+async fn load_main_class(vm: Vm, mode: i32, target: &str) -> Result<Root> {
+    let arguments = (true, mode, vm.new_string(target)?.root());
+    let descriptor = "(ZILjava/lang/String;)Ljava/lang/Class;";
+    let mirror: Option<Obj> = vm.call_static(HELPER, "checkAndLoadMain", descriptor, arguments).await?;
+    mirror.map(Obj::root).ok_or_else(Throw::null_pointer)
+}
+
+/// JLS 12.1.4.
+fn call_main(
+    vm: Vm,
+    class: ClassRef,
+    receiver: Option<Root>,
+    takes_arguments: bool,
+) -> Result<impl Future<Output = Result<()>> + Send> {
+    let descriptor = if takes_arguments { "([Ljava/lang/String;)V" } else { "()V" };
+    let main = class.lookup_method(b"main", descriptor.as_bytes());
+    let mut main = main.ok_or_else(|| Throw::new("java/lang/NoSuchMethodError", "main"))?;
+    let mut arguments = crate::value::Slots::default();
+    let mut push = |object: Obj| arguments.push(crate::value::Kind::Ref, object.address().into());
+    if let Some(receiver) = receiver {
+        main = class.select_method(main)?;
+        push(receiver.get());
+    }
+    if takes_arguments {
+        push(vm.string_array(&vm.options.borrow().args)?);
+    }
+    Ok(vm.call(main, arguments))
+}
+
+async fn print_version(vm: Vm, to_stdout: bool) -> Result<()> {
+    match vm.is_java8() {
+        true => vm.call_static("sun/misc/Version", "print", "()V", ()).await,
+        false => vm.call_static("java/lang/VersionProps", "print", "(Z)V", (!to_stdout,)).await,
+    }
+}
+
+/// JNI's `DetachCurrentThread` and `DestroyJavaVM`: the main thread ends, and another waits to run the hooks.
+async fn shut_down(vm: Vm, outcome: Result<()>) -> Result<()> {
+    let group = vm.current_thread().object().and_then(|thread| thread.thread_fields().get_ref("group")).map(Obj::root);
+    vm.detach_thread(outcome).await?;
+    if let Some(group) = group {
+        // Like HotSpot, go on if the program has left no room for this thread.
+        vm.attach_thread(&group, "DestroyJavaVM").await.ok();
+    }
+    vm.await_other_threads().await;
+    // `Runtime.halt` aside, nothing that happens in a hook changes the exit code.
+    vm.call_static::<()>("java/lang/Shutdown", "shutdown", "()V", ()).await.ok();
+    Ok(())
+}
+
+/// Reports a failure that the user's options have caused, such as a missing `java.system.class.loader`.
+async fn fail_to_start(vm: Vm, throw: Throw) -> Result<()> {
+    let throwable = vm.throwable_of(throw).await?;
+    let out = vm.library_class("java/lang/System").get_static::<Option<Obj>>("out").map(Obj::root);
+    vm.print(Stream::Stdout, "Error occurred during initialization of VM\n");
+    vm.call_virtual::<()>(&throwable, "printStackTrace", "(Ljava/io/PrintStream;)V", (out,)).await?;
+    exit(vm, 1).await
+}
+
+/// Never returns.
+pub(super) async fn exit(vm: Vm, code: i32) -> Result<()> {
+    vm.stop_with(Status::Exited(code));
+    vm.checkpoint().await;
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! `java.lang.Throwable` and `StackTraceElement`.
+
+use crate::class::MethodRef;
+use crate::heap::Obj;
+use crate::mem::Ptr;
+use crate::natives::Registry;
+use crate::thread::Stack;
+use crate::throw::{Result, Throw};
+use crate::throwables::{MAX_DEPTH, backtrace_frames};
+use crate::vm::Vm;
+
+const ELEMENT: &str = "java/lang/StackTraceElement";
+/// The line numbers of a method without a table, and of a native one.
+const UNKNOWN_LINE: i32 = -1;
+const NATIVE_LINE: i32 = -2;
+
+pub fn register(registry: &mut Registry) {
+    registry
+        .class("java/lang/Throwable")
+        .leaf("fillInStackTrace", |vm: Vm, this: Obj, _: i32| vm.fill_backtrace(this).map(|()| this))
+        .leaf("getStackTraceDepth", |_, this: Obj| Ok(backtrace_frames(this.get_ref("backtrace")).len() as i32))
+        .leaf("getStackTraceElement", |vm: Vm, this: Obj, index: i32| {
+            let frame = backtrace_frames(this.get_ref("backtrace")).nth(index as usize);
+            let (method, bci) = frame.ok_or_else(|| Throw::bare("java/lang/IndexOutOfBoundsException"))?;
+            vm.new_trace_element(method, bci)
+        });
+    registry.class(ELEMENT).leaf("initStackTraceElements", |vm: Vm, elements: Obj, backtrace: Obj, _: i32| {
+        let mut pairs = elements.references().iter().flatten().zip(backtrace_frames(Some(backtrace)));
+        pairs.try_for_each(|(&element, (method, bci))| vm.fill_trace_element(element, method, bci))
+    });
+}
+
+impl Vm {
+    /// A `StackTraceElement[]` of a stack's innermost frames.
+    pub fn stack_trace_of(self, stack: Ptr<Stack>, depth: usize) -> Result<Obj> {
+        let frames = stack.activations(false).filter(|frame| !frame.method.is_hidden()).take(depth.min(MAX_DEPTH));
+        let elements = frames.map(|frame| self.new_trace_element(frame.method, frame.bci()));
+        self.reference_array_from(self.library_class(ELEMENT), elements.collect::<Result<Vec<_>>>()?)
+    }
+
+    fn new_trace_element(self, method: MethodRef, bci: u16) -> Result<Obj> {
+        let element = self.new_object(self.library_class(ELEMENT));
+        self.fill_trace_element(element, method, bci).map(|()| element)
+    }
+
+    pub fn fill_trace_element(self, element: Obj, method: MethodRef, bci: u16) -> Result<()> {
+        let class = method.class;
+        let line = if method.is_native() { NATIVE_LINE } else { method.line_of(bci).map_or(UNKNOWN_LINE, i32::from) };
+        element.set("declaringClass", self.intern(self.new_string(&class.binary_name())?));
+        element.set("methodName", self.intern_mutf8(method.name())?);
+        element.set("fileName", class.file().source_file().map(|name| self.intern_mutf8(name)).transpose()?);
+        element.set("lineNumber", line);
+        if !self.is_java8() {
+            let module = class.mirror().get_ref("module");
+            let version = module.and_then(|module| module.get_ref("descriptor")?.get_ref("version"));
+            element.set("declaringClassObject", class);
+            element.set("classLoaderName", class.loader.object().and_then(|loader| loader.get_ref("name")));
+            element.set("moduleName", module.and_then(|module| module.get_ref("name")));
+            element.set("moduleVersion", version.and_then(|version| version.get_ref("version")));
+        }
+        Ok(())
+    }
+}

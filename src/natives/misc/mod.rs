@@ -1,0 +1,23 @@
+//! The JDK's internals that are in `sun.misc` on Java 8, and under `jdk.internal` since.
+
+mod memory;
+mod perf;
+mod signal;
+mod r#unsafe;
+mod vm;
+
+pub use r#unsafe::{ADDRESS_SIZE, PAGE_SIZE};
+
+use super::Registry;
+
+pub fn register(registry: &mut Registry) {
+    memory::register(registry);
+    perf::register(registry);
+    signal::register(registry);
+    r#unsafe::register(registry);
+    vm::register(registry);
+}
+
+fn unsafe_class(registry: &Registry) -> &'static str {
+    if registry.java == 8 { "sun/misc/Unsafe" } else { "jdk/internal/misc/Unsafe" }
+}
