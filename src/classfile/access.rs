@@ -37,3 +37,8 @@ pub const METHOD_FLAGS: u16 = PUBLIC
     | ABSTRACT
     | STRICT
     | SYNTHETIC;
+
+/// Compilers before version 50 left `ACC_ABSTRACT` off interfaces.
+pub(super) fn with_implied_abstract(flags: u16, major: u16) -> u16 {
+    if flags & INTERFACE != 0 && major < 50 { flags | ABSTRACT } else { flags }
+}

@@ -171,13 +171,8 @@ impl ClassFile {
             inner,
             outer,
             name,
-            access_flags: self.class_flags(flags & access::INNER_CLASS_FLAGS),
+            access_flags: access::with_implied_abstract(flags & access::INNER_CLASS_FLAGS, self.major),
         })
-    }
-
-    /// Old compilers left `ACC_ABSTRACT` off interfaces.
-    pub(super) fn class_flags(&self, flags: u16) -> u16 {
-        if flags & access::INTERFACE != 0 && self.major < 50 { flags | access::ABSTRACT } else { flags }
     }
 
     pub fn enclosing_method(&self) -> Option<EnclosingMethod> {

@@ -41,11 +41,20 @@ impl ClassFile {
     pub fn code(&self, method: &Member) -> Option<Code<'_>> {
         let contents = self.member_attribute(method, "Code")?;
         let mut cursor = Cursor::new(contents);
-        let (max_stack, max_locals, length) = (cursor.u16(), cursor.u16(), cursor.u32());
+        let (max_stack, max_locals, length) = read_sizes(&mut cursor, self.narrow_code);
         let bytecode = cursor.take(length as usize);
         let handlers = cursor.table(8);
         let attributes = Attributes::new(self, cursor);
         Some(Code { max_stack, max_locals, bytecode, file: self, contents, handlers, attributes })
+    }
+}
+
+/// Reads `max_stack`, `max_locals` and `code_length`, which were half as wide before version 45.3.
+pub(super) fn read_sizes(cursor: &mut Cursor, narrow: bool) -> (u16, u16, u32) {
+    if narrow {
+        (cursor.u8().into(), cursor.u8().into(), cursor.u16().into())
+    } else {
+        (cursor.u16(), cursor.u16(), cursor.u32())
     }
 }
 

@@ -1,5 +1,8 @@
 //! Field and method descriptors (JVMS 4.3). A malformed one gives a short answer, never a panic.
 
+/// The most dimensions that an array type may have (JVMS 4.3.2).
+pub const MAX_DIMENSIONS: usize = 255;
+
 /// The field descriptors of a method descriptor's parameters.
 pub fn parameters(descriptor: &[u8]) -> Parameters<'_> {
     Parameters(descriptor.get(1..).unwrap_or_default())

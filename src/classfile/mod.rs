@@ -10,7 +10,9 @@ mod attributes;
 mod code;
 mod cursor;
 pub mod descriptor;
+mod disassemble;
 mod error;
+mod instruction;
 pub mod mutf8;
 pub mod opcode;
 mod parse;
@@ -19,7 +21,9 @@ mod pool;
 pub use attributes::{Attributes, EnclosingMethod, Indices, InnerClass, MethodParameter, RecordComponent};
 pub use code::{Code, Handler, LocalVariable};
 pub(crate) use cursor::Cursor;
+pub use disassemble::Line;
 pub use error::{FormatError, FormatErrorKind};
+pub use instruction::Instruction;
 pub use pool::{Constant, MemberRef, reference_kind};
 
 /// A class file that has passed the format checks of JVMS 4.8.
@@ -41,6 +45,8 @@ pub struct ClassFile {
     bootstrap_methods: Box<[u32]>,
     /// The offset of the class's `attributes_count`.
     attributes: u32,
+    /// Whether `Code` attributes have the layout from before version 45.3, which Java 8 still reads.
+    narrow_code: bool,
 }
 
 /// A field or a method. `name` and `descriptor` index the constant pool.
@@ -59,8 +65,10 @@ pub struct ParseOptions<'a> {
     /// The Java release, 8 or 25. It sets the newest version accepted and the wording of errors.
     pub java: u8,
     pub enable_preview: bool,
-    /// Skips the legality checks of names, descriptors, flags and UTF-8, as HotSpot does for boot classes.
+    /// Only finds the file's parts and checks next to nothing, as HotSpot does for boot classes.
     pub trusted: bool,
+    /// Lets illegal class and member names pass, as HotSpot does for its application and platform loaders.
+    pub lenient_names: bool,
     /// The internal name that the class should have. A file that names another class is refused.
     pub name: Option<&'a str>,
 }
@@ -68,7 +76,7 @@ pub struct ParseOptions<'a> {
 impl ParseOptions<'_> {
     /// Every check of the given Java release, with no expected name.
     pub const fn new(java: u8) -> Self {
-        Self { java, enable_preview: false, trusted: false, name: None }
+        Self { java, enable_preview: false, trusted: false, lenient_names: false, name: None }
     }
 }
 

@@ -53,3 +53,24 @@ pub fn from_str(text: &str) -> Cow<'_, [u8]> {
         Cow::Owned(from_utf16(text.encode_utf16()))
     }
 }
+
+/// Whether `bytes` are well formed. Old class files may spend more bytes on a character than it needs.
+pub fn is_legal(mut bytes: &[u8], allow_overlong: bool) -> bool {
+    // No early exit, so that the common all-ASCII case is vectorized.
+    if bytes.iter().fold(true, |plain, &byte| plain & (byte as i8 > 0)) {
+        return true;
+    }
+    loop {
+        let (length, shortest) = match *bytes {
+            [] => return true,
+            [1..=0x7f, ..] => (1, true),
+            [a @ 0xc0..=0xdf, b @ 0x80..=0xbf, ..] => (2, a >= 0xc2 || [a, b] == [0xc0, 0x80]),
+            [a @ 0xe0..=0xef, b @ 0x80..=0xbf, 0x80..=0xbf, ..] => (3, a > 0xe0 || b >= 0xa0),
+            _ => return false,
+        };
+        if !shortest && !allow_overlong {
+            return false;
+        }
+        bytes = &bytes[length..];
+    }
+}

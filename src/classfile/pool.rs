@@ -18,6 +18,8 @@ pub(super) mod tag {
     pub const METHOD_TYPE: u8 = 16;
     pub const DYNAMIC: u8 = 17;
     pub const INVOKE_DYNAMIC: u8 = 18;
+    pub const MODULE: u8 = 19;
+    pub const PACKAGE: u8 = 20;
 }
 
 /// The kinds of a method handle (JVMS table 5.4.3.5-A).
@@ -98,24 +100,65 @@ impl ClassFile {
         self.constants.len()
     }
 
-    /// The tag at `index`, zero if unusable, and the bytes that follow it.
-    #[inline]
-    pub(super) fn entry(&self, index: u16) -> (u8, Cursor<'_>) {
-        match self.constants.get(usize::from(index)) {
-            None | Some(0) => (0, Cursor::default()),
-            Some(&offset) => {
-                let mut entry = self.cursor(offset);
-                (entry.u8(), entry)
-            }
-        }
-    }
-
     /// The tag of the entry at `index` (JVMS table 4.4-B); zero if it is unusable.
     pub fn tag(&self, index: u16) -> u8 {
-        self.entry(index).0
+        self.pool().entry(index).0
     }
 
+    #[inline]
     pub fn constant(&self, index: u16) -> Constant {
+        self.pool().constant(index)
+    }
+
+    /// The modified UTF-8 text at `index`; empty if there is none.
+    #[inline]
+    pub fn utf8(&self, index: u16) -> &[u8] {
+        self.pool().utf8(index)
+    }
+
+    /// The name in the class constant at `index`; empty if there is none.
+    pub fn class_name(&self, index: u16) -> &[u8] {
+        self.pool().class_name(index)
+    }
+
+    /// The name and descriptor in the name-and-type constant at `index`; both empty if there is none.
+    pub fn name_and_type(&self, index: u16) -> (&[u8], &[u8]) {
+        self.pool().name_and_type(index)
+    }
+
+    /// The field, method or interface method reference at `index`.
+    pub fn member_ref(&self, index: u16) -> Option<MemberRef<'_>> {
+        let (tag::FIELD | tag::METHOD | tag::INTERFACE_METHOD, mut entry) = self.pool().entry(index) else {
+            return None;
+        };
+        let class = entry.u16();
+        let (name, descriptor) = self.name_and_type(entry.u16());
+        Some(MemberRef { class, name, descriptor })
+    }
+
+    #[inline]
+    fn pool(&self) -> Pool<'_, '_> {
+        Pool { bytes: &self.bytes, offsets: &self.constants }
+    }
+}
+
+/// A file's bytes and where its constants are. The parser reads through this before there is a [`ClassFile`].
+#[derive(Clone, Copy)]
+pub(super) struct Pool<'a, 'o> {
+    pub bytes: &'a [u8],
+    pub offsets: &'o [u32],
+}
+
+impl<'a> Pool<'a, '_> {
+    /// The tag at `index`, zero if unusable, and the bytes that follow it.
+    #[inline]
+    pub fn entry(self, index: u16) -> (u8, Cursor<'a>) {
+        let offset = self.offsets.get(usize::from(index)).filter(|&&offset| offset != 0);
+        let mut entry = Cursor::new(offset.and_then(|&offset| self.bytes.get(offset as usize..)).unwrap_or_default());
+        (entry.u8(), entry)
+    }
+
+    pub fn constant(self, index: u16) -> Constant {
         let (tag, mut entry) = self.entry(index);
         match tag {
             tag::UTF8 => Constant::Utf8,
@@ -137,36 +180,25 @@ impl ClassFile {
         }
     }
 
-    /// The modified UTF-8 text at `index`; empty if there is none.
     #[inline]
-    pub fn utf8(&self, index: u16) -> &[u8] {
+    pub fn utf8(self, index: u16) -> &'a [u8] {
         match self.entry(index) {
             (tag::UTF8, mut entry) => entry.table(1),
             _ => &[],
         }
     }
 
-    /// The name in the class constant at `index`; empty if there is none.
-    pub fn class_name(&self, index: u16) -> &[u8] {
+    pub fn class_name(self, index: u16) -> &'a [u8] {
         match self.entry(index) {
             (tag::CLASS, mut entry) => self.utf8(entry.u16()),
             _ => &[],
         }
     }
 
-    /// The name and descriptor in the name-and-type constant at `index`; both empty if there is none.
-    pub fn name_and_type(&self, index: u16) -> (&[u8], &[u8]) {
+    pub fn name_and_type(self, index: u16) -> (&'a [u8], &'a [u8]) {
         match self.entry(index) {
             (tag::NAME_AND_TYPE, mut entry) => (self.utf8(entry.u16()), self.utf8(entry.u16())),
             _ => (&[], &[]),
         }
-    }
-
-    /// The field, method or interface method reference at `index`.
-    pub fn member_ref(&self, index: u16) -> Option<MemberRef<'_>> {
-        let (tag::FIELD | tag::METHOD | tag::INTERFACE_METHOD, mut entry) = self.entry(index) else { return None };
-        let class = entry.u16();
-        let (name, descriptor) = self.name_and_type(entry.u16());
-        Some(MemberRef { class, name, descriptor })
     }
 }

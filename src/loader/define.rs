@@ -62,6 +62,7 @@ impl Vm {
             java: self.java,
             enable_preview: self.options.borrow().enable_preview,
             trusted: definition.loader.is_boot(),
+            lenient_names: false,
             name: name.as_deref().filter(|_| definition.hidden.is_none()),
         };
         let file = ClassFile::parse(std::mem::take(&mut definition.bytes), &options);
