@@ -9,6 +9,7 @@ pub mod host;
 pub mod options;
 
 mod boot;
+mod bridge;
 mod class;
 mod heap;
 mod interp;
@@ -23,11 +24,14 @@ mod throw;
 mod throwables;
 mod value;
 mod vm;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+mod wasm;
 
 use std::cell::RefMut;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+pub use bridge::Bridge;
 pub use thread::Status;
 
 use events::Events;
@@ -62,8 +66,18 @@ impl Jvm {
         self.vm.events.borrow_mut()
     }
 
+    /// The host's end of calls to and from Java.
+    pub fn bridge(&self) -> Bridge<'_> {
+        Bridge::of(self.vm)
+    }
+
+    /// Whether a thread waits for standard input, even while others run.
+    pub fn wants_stdin(&self) -> bool {
+        self.vm.threads().iter().any(|thread| matches!(thread.blocker(), Some(thread::Blocker::Stdin)))
+    }
+
     /// Sets what to run. Call it once, before [`Jvm::run`].
-    pub fn launch(&mut self, options: Options) {
+    pub fn launch(&self, options: Options) {
         let vm = self.vm;
         vm.start_nanos.set(vm.host.monotonic_nanos());
         vm.heap.configure(options.max_heap, options.stress_gc);
@@ -74,7 +88,7 @@ impl Jvm {
     }
 
     /// Runs for about `budget_ms` at most.
-    pub fn run(&mut self, budget_ms: f64) -> Status {
+    pub fn run(&self, budget_ms: f64) -> Status {
         self.vm.run((budget_ms * 1e6) as u64)
     }
 }

@@ -103,7 +103,12 @@ mod space {
 
 #[inline(always)]
 fn pointer<T>(address: Addr) -> *mut T {
-    space::base().wrapping_add(address as usize).cast()
+    // On wasm the base is null, and the optimizer takes any access at an offset from null to be unreachable.
+    if cfg!(target_arch = "wasm32") {
+        std::ptr::with_exposed_provenance_mut(address as usize)
+    } else {
+        space::base().wrapping_add(address as usize).cast()
+    }
 }
 
 /// The address of something that lives inside a [`Ptr`] or a [`Block`].

@@ -108,7 +108,7 @@ impl Vm {
         if method.is_abstract() {
             return Err(Throw::new("java/lang/AbstractMethodError", method.external_name()));
         }
-        let native = self.get().natives.find(method);
+        let native = self.get().natives.find(method).or_else(|| crate::bridge::find_native(self, method));
         if native.is_none() && method.is_native() {
             return Err(Throw::new("java/lang/UnsatisfiedLinkError", method.external_name()));
         }

@@ -9,6 +9,7 @@ pub use misc::{ADDRESS_SIZE, PAGE_SIZE};
 pub use registry::{Body, Native, Registry};
 
 fn register(registry: &mut Registry) {
+    crate::bridge::register(registry);
     java::register(registry);
     loading::register(registry);
     misc::register(registry);

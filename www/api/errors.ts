@@ -35,7 +35,7 @@ export function toProblem(error: unknown): Problem {
     const { code, message, file, fixes } = error;
     return file === undefined ? { code, message, fixes } : { code, message, file, fixes };
   }
-  return faultProblem(messageOf(error));
+  return faultProblem((error instanceof Error ? error.stack : undefined) ?? messageOf(error));
 }
 
 export function faultProblem(detail: string): Problem {

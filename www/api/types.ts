@@ -1,4 +1,4 @@
-/** The types of the public API. `index.ts` exports the functions of {@link Api}. */
+/** The types of the public API. */
 
 import type { ClassInspection, EventDetail, LoaderEvent, PauseCondition, VmEvent } from "./event-types.ts";
 
@@ -64,7 +64,7 @@ export interface RunOptions extends CompileOptions {
   onStdout?: (text: string) => void;
   onStderr?: (text: string) => void;
   onEvent?: (event: VmEvent) => void;
-  /** Default: `classes` with `onEvent` or `pauseAt`, otherwise `off`. */
+  /** Default: `classes` with `onEvent` or `pauseAt`; otherwise `user` for `start` and `off` for `run`. */
   events?: EventDetail;
   /** Called once the sources have compiled, or failed to. */
   onCompiled?: (result: CompileResult) => void;
@@ -90,6 +90,8 @@ export interface RunResult {
   stderr: string;
   /** What was cut at its limit. Callbacks still got all of it. */
   truncated: { stdout: boolean; stderr: boolean; events: boolean };
+  /** What the program wrote in its working folder, by relative path, unless it was cut short. */
+  files: Record<string, Uint8Array>;
   diagnostics: Diagnostic[];
   /** Why the run ended as it did, or advice on a failure such as a missing dependency. */
   problem?: Problem;
@@ -110,6 +112,8 @@ export interface Diagnostic {
   /** The marked range, in UTF-16 units from the start of the text (after any BOM, line ends as given). */
   start?: number;
   end?: number;
+  /** The text of that line. */
+  sourceLine?: string;
   fixes: Fix[];
 }
 
@@ -123,7 +127,7 @@ export type Fix =
 
 export type ProblemCode =
   | "not-utf8" | "unknown-encoding" | "class-too-new" | "android-dex" | "html-page" | "empty-file" | "damaged-file"
-  | "no-main" | "several-mains" | "missing-dependency" | "needs-window" | "bad-option" | "bad-path" | "limit"
+  | "duplicate-class" | "no-main" | "several-mains" | "missing-dependency" | "needs-window" | "bad-option" | "bad-path" | "limit"
   | "download-failed" | "deadlock" | "vm-fault" | "ended";
 
 export interface Problem {
@@ -162,7 +166,7 @@ export interface FileInfo {
 
 /** `long` is a bigint and `char` a one-unit string; a number is accepted wherever it fits exactly. */
 export type JavaValue =
-  | undefined | null | boolean | number | bigint | string | boolean[]
+  | undefined | null | boolean | number | bigint | string | JavaValue[]
   | Int8Array | Uint8Array | Uint16Array | Int16Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
 
 /** Its calling Java thread waits for a returned promise. A throw becomes a `RuntimeException`. */
@@ -194,22 +198,6 @@ export interface Program {
   listFiles(folder?: string): Promise<FileInfo[]>;
   /** Compiles an entry anew and, if that succeeds, replaces its files while the program runs. */
   update(entry: PathEntry): Promise<CompileResult>;
-  /** Calls the public static method `pkg.Class.method`. A Java exception rejects with a `JavaException`. */
+  /** Calls the public static method `pkg.Class.method`; needs `main: null`. A Java exception rejects with a `JavaException`. */
   call(method: string, ...args: JavaValue[]): Promise<JavaValue>;
-}
-
-export interface Api {
-  /** Compiles if need be and runs to the end in a fresh VM. Rejects with a `GlassjarError` if the input is refused. */
-  run(options: RunOptions): Promise<RunResult>;
-  /** As `run`, but hands back the running program. */
-  start(options: StartOptions): Program;
-  /** Runs the JDK's javac, in one long-lived VM that all calls share. */
-  compile(options: CompileOptions): Promise<CompileResult>;
-  /** Fetches and warms what a first `run` would wait for. */
-  preload(options?: RuntimeOptions & { compiler?: boolean }): Promise<void>;
-  /** Needs no runtime. Throws a `GlassjarError` that names the file at fault. */
-  examine(files: Files, options?: Pick<CompileOptions, "java" | "encoding">): Contents;
-  listArchive(name: string, archive: Uint8Array): FileInfo[];
-  readArchiveEntry(name: string, archive: Uint8Array, entry: string): Uint8Array;
-  createJar(files: Files, mainClass?: string): Uint8Array;
 }

@@ -59,7 +59,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         arguments.split_first().ok_or("usage: glassjar-native RUNTIME_DIR [java options] ...")?;
     let manifest = std::fs::read(Path::new(runtime).join("manifest.bin"))?;
     let host = Rc::new(NativeHost { runtime: runtime.into(), start: Instant::now() });
-    let mut jvm = Jvm::new(host, &manifest).map_err(|error| format!("{error:?}"))?;
+    let jvm = Jvm::new(host, &manifest).map_err(|error| format!("{error:?}"))?;
     let options = Options::parse(jvm.java(), arguments).map_err(|error| error.0)?;
     options.class_path.iter().flat_map(|path| path.split(':')).for_each(|entry| copy_in(&jvm, Path::new(entry)));
     if let Launch::Jar(jar) = &options.launch {

@@ -1,0 +1,75 @@
+# docs/building.md explains the targets.
+
+TOOLCHAIN := $(CURDIR)/.toolchain
+export PATH := $(TOOLCHAIN)/tools/bin:$(TOOLCHAIN)/wasm-bindgen/bin:$(TOOLCHAIN)/bin:$(TOOLCHAIN)/firefox/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+# Without this, make looks simple commands up in the PATH that it was started with.
+SHELL := /usr/bin/env bash
+
+# `release` or `dev`, as in wasm-pack.toml.
+PROFILE ?= release
+VITE := vite --config www/page/vite.config.ts
+RUNTIMES := build/runtime/8/manifest.bin build/runtime/25/manifest.bin
+RUST_SOURCES := $(shell find src -name '*.rs') Cargo.toml Cargo.lock
+PACKER_SOURCES := $(shell find src/bin/glassjar-pack* src/files/runtime -type f)
+TESTS ?= tests/**/*.test.ts
+
+.PHONY: build play package dev test test-rust test-wasm test-js lint bench toolchain test-toolchain clean
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+
+build: package
+	$(VITE) build
+	cp -R dist/package/legal dist/site/
+
+play: build
+	$(VITE) preview
+
+package: toolchain build/wasm/$(PROFILE).stamp $(RUNTIMES) build/java/classes.json.gz
+	node scripts/build-package.ts $(PROFILE)
+	tsc --project www/api
+
+# dist/package/ with a VM that builds incrementally.
+dev:
+	$(MAKE) package PROFILE=dev
+
+test: test-toolchain build test-rust test-wasm test-js
+
+test-rust: $(RUNTIMES)
+	cargo test --locked
+
+test-wasm: $(RUNTIMES)
+	cd examples/rust-test && wasm-pack test --mode no-install --headless --chrome --release
+
+test-js:
+	node --test --test-concurrency=2 --test-reporter=spec '$(TESTS)'
+
+lint: toolchain
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --lib --target wasm32-unknown-unknown --features web -- -D warnings
+	tsc
+	oxlint --type-aware --deny-warnings
+
+bench: test-toolchain package
+	node tests/bench/run.ts
+
+toolchain:
+	@scripts/toolchain.sh
+
+test-toolchain:
+	@scripts/toolchain.sh test
+
+clean:
+	rm -rf build dist target
+
+build/wasm/$(PROFILE).stamp: $(RUST_SOURCES) wasm-pack.toml scripts/build-wasm.ts
+	rm -f build/wasm/*.stamp
+	node scripts/build-wasm.ts $(PROFILE)
+	touch $@
+
+build/runtime/%/manifest.bin: $(PACKER_SOURCES)
+	rm -rf $(@D)
+	cargo run --quiet --locked --bin glassjar-pack -- $(TOOLCHAIN)/jdk$* $(@D)
+
+build/java/classes.json.gz: $(shell find java -name '*.java') scripts/build-java.sh
+	scripts/build-java.sh

@@ -1,0 +1,91 @@
+/** Gathers the runtime's files under content-hashed names, and bundles the API and the CLI into dist/package/. */
+
+import { build, type BuildOptions, type Plugin } from "esbuild";
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+const PACKAGE = "dist/package";
+const RUNTIME = `${PACKAGE}/runtime`;
+const JAVA_VERSIONS = [8, 25];
+const minify = process.argv[2] !== "dev";
+
+/** `import css from "./x.css?inline"`, as Vite has it. */
+const inlineCss: Plugin = {
+  name: "inline-css",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.css\?inline$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path.replace("?inline", "")),
+      namespace: "inline-css",
+    }));
+    bundler.onLoad({ filter: /./, namespace: "inline-css" }, async ({ path }) => {
+      const { outputFiles } = await build({ entryPoints: [path], bundle: true, minify, write: false });
+      return { contents: outputFiles[0]?.text, loader: "text" };
+    });
+  },
+};
+
+const common: BuildOptions = { bundle: true, minify, target: "es2023", logLevel: "warning", plugins: [inlineCss] };
+const forNode: BuildOptions = { ...common, platform: "node" };
+// Node starts a CommonJS script sooner than a module.
+const nodeScript: BuildOptions = { ...forNode, format: "cjs", define: { "import.meta.url": "importMetaUrl" } };
+const scriptPrologue = '"use strict";const importMetaUrl=require("node:url").pathToFileURL(__filename).href;';
+
+function addHashed(label: string, extension: string, content: Uint8Array): string {
+  const name = `${label}-${createHash("sha256").update(content).digest("hex").slice(0, 12)}.${extension}`;
+  writeFileSync(join(RUNTIME, name), content);
+  return name;
+}
+
+/** The packer has named its chunks by their content already. Returns the manifest's new name. */
+function addRuntime(java: number): string {
+  const folder = `build/runtime/${java}`;
+  for (const name of readdirSync(folder).filter((file) => file.endsWith(".bin") && file !== "manifest.bin")) {
+    if (!existsSync(join(RUNTIME, name))) linkSync(join(folder, name), join(RUNTIME, name));
+  }
+  cpSync(`${folder}/legal`, `${PACKAGE}/legal/openjdk-${java}`, { recursive: true, dereference: true });
+  return addHashed(`java${java}`, "bin", readFileSync(`${folder}/manifest.bin`));
+}
+
+function assetsModule(folder: string): string {
+  const entry = (name: string) => `["${name}",()=>new URL("${folder}/${name}",import.meta.url)]`;
+  return `export default new Map([\n${readdirSync(RUNTIME).map(entry).join(",\n")}\n]);\n`;
+}
+
+/** The root's package.json, as seen from inside dist/package/. It has no `type`, since cli.js is CommonJS. */
+function packageJson(): string {
+  const root = JSON.parse(readFileSync("package.json", "utf8").replaceAll(`${PACKAGE}/`, "")) as Record<string, unknown>;
+  const kept = ["name", "version", "description", "license", "engines", "bin", "exports"];
+  return `${JSON.stringify(Object.fromEntries(kept.map((key) => [key, root[key]])), null, 2)}\n`;
+}
+
+rmSync(PACKAGE, { recursive: true, force: true });
+mkdirSync(RUNTIME, { recursive: true });
+
+const worker = await build({ ...common, entryPoints: ["www/api/platform/browser-worker.ts"], format: "iife", write: false });
+const catalog = {
+  wasm: addHashed("glassjar", "wasm", readFileSync("build/wasm/glassjar_bg.wasm")),
+  worker: addHashed("worker", "js", worker.outputFiles[0]?.contents ?? new Uint8Array()),
+  manifests: Object.fromEntries(JAVA_VERSIONS.map((java) => [java, addRuntime(java)])),
+  bridge: addHashed("bridge", "bin", readFileSync("build/java/bridge.jar")),
+  javac: addHashed("javac", "bin", readFileSync("build/java/javac.jar")),
+  classIndex: addHashed("classes", "bin", readFileSync("build/java/classes.json.gz")),
+};
+writeFileSync("build/js/catalog.js", `export default ${JSON.stringify(catalog, null, 2)};\n`);
+
+// The bundles below lie beside runtime/. The page is bundled later, by Vite, from build/js/.
+writeFileSync("build/js/assets.js", assetsModule("./runtime"));
+const browserEntries = [{ in: "www/api/index.ts", out: "index" }, { in: "www/element/index.ts", out: "element" }];
+await Promise.all([
+  build({ ...common, entryPoints: browserEntries.filter((entry) => existsSync(entry.in)), format: "esm", splitting: true, outdir: PACKAGE }),
+  build({ ...forNode, entryPoints: ["www/api/index.ts"], format: "esm", outfile: `${PACKAGE}/node.mjs` }),
+  build({ ...nodeScript, entryPoints: ["www/api/platform/node-worker.ts"], banner: { js: scriptPrologue }, outdir: PACKAGE }),
+  build({ ...nodeScript, entryPoints: ["www/cli/main.ts"], banner: { js: `#!/usr/bin/env node\n${scriptPrologue}` }, outfile: `${PACKAGE}/cli.js` }),
+]);
+writeFileSync("build/js/assets.js", assetsModule(`../../${RUNTIME}`));
+
+chmodSync(`${PACKAGE}/cli.js`, 0o755);
+writeFileSync(`${PACKAGE}/package.json`, packageJson());
+cpSync("LICENSE", `${PACKAGE}/LICENSE`);
+cpSync("node_modules/fflate/LICENSE", `${PACKAGE}/legal/fflate/LICENSE`);
+if (existsSync("README.md")) cpSync("README.md", `${PACKAGE}/README.md`);

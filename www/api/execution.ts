@@ -1,0 +1,214 @@
+/** One VM from launch to end, as its owner sees it. The handle, the compiler and the CLI are built on this. */
+
+import { adviceFor } from "./advice.ts";
+import { Bridge } from "./bridge/bridge.ts";
+import { GlassjarError, toProblem } from "./errors.ts";
+import { formatBytes, limits } from "./limits.ts";
+import type { Meter, Runtime } from "./runtime.ts";
+import { type Listeners, Transcript } from "./transcript.ts";
+import type { LoaderEvent, ProgramState, RunResult, StartOptions } from "./types.ts";
+import type { Lease, Lender } from "./vm/pool.ts";
+import type { Activity, Ending, Launch, Owner } from "./vm/runner.ts";
+
+export interface ExecutionOptions extends Listeners, Pick<StartOptions, "timeoutMs" | "signal" | "natives" | "onState"> {
+  runtime: Runtime;
+  meter: Meter;
+  lend: Lender;
+  keeps: { output: boolean; events: boolean };
+  /** Reads, tidies and compiles. An `Ending` means that there is nothing to run. */
+  prepare(): Promise<Launch | Ending>;
+}
+
+/** How long a stopped VM has to hand over its last output before its worker is terminated. */
+const STOP_GRACE_MS = 100;
+/** A worker that held a larger VM is terminated, which frees the memory at once rather than at some collection. */
+const REUSABLE_MEMORY_BYTES = 256 << 20;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export class Execution {
+  readonly transcript: Transcript;
+  readonly bridge: Bridge;
+  readonly result: Promise<Omit<RunResult, "diagnostics">>;
+  state: ProgramState = "starting";
+  readonly #options: ExecutionOptions;
+  readonly #lease = deferred<Lease | undefined>();
+  readonly #interrupted = deferred<Ending>();
+  #interruption: Ending | undefined;
+  #listenerFailure: { error: unknown } | undefined;
+  #pauses: ((event: LoaderEvent | undefined) => void)[] = [];
+  #timeLeftMs: number;
+  #timer: { id: ReturnType<typeof setTimeout>; started: number } | undefined;
+  #downloads = 0;
+
+  constructor(options: ExecutionOptions) {
+    this.#options = options;
+    this.#timeLeftMs = options.timeoutMs ?? Infinity;
+    this.transcript = new Transcript(options, options.keeps);
+    this.bridge = new Bridge(options.natives ?? {}, (channel, bytes) => this.ask((vm) => vm.sendMessage(channel, bytes)));
+    this.result = this.#execute();
+  }
+
+  /** Waits for the VM to exist. Requests reach it in the order in which they were made. */
+  async ask<T>(request: (runner: Lease["runner"]) => T | Promise<T>): Promise<T> {
+    const lease = await this.#lease.promise;
+    if (!lease || this.state === "ended") throw ended();
+    return request(lease.runner);
+  }
+
+  /** As `ask`, for a request that means nothing once the program has ended. */
+  tell(request: (runner: Lease["runner"]) => unknown): void {
+    this.ask(request).catch(() => {});
+  }
+
+  keepAlive(alive: boolean): void {
+    void this.#lease.promise.then((lease) => this.state !== "ended" && lease?.keepAlive(alive));
+  }
+
+  /** Resolves at the next pause, with the event that caused it, or at the end. */
+  nextPause(): Promise<LoaderEvent | undefined> {
+    return new Promise((resolve) => (this.state === "ended" ? resolve(undefined) : this.#pauses.push(resolve)));
+  }
+
+  interrupt(ending: Ending): void {
+    this.#interruption ??= ending;
+    this.#interrupted.resolve(this.#interruption);
+  }
+
+  setState(state: ProgramState): void {
+    const changed = this.state !== state;
+    this.state = state;
+    this.#updateTimer();
+    if (changed) this.#guard(() => this.#options.onState?.(state));
+  }
+
+  async #execute(): Promise<Omit<RunResult, "diagnostics">> {
+    const { signal } = this.#options;
+    const stop = () => this.interrupt({ outcome: "stopped" });
+    signal?.addEventListener("abort", stop);
+    if (signal?.aborted) stop();
+    let ending: Ending = { outcome: "stopped" };
+    try {
+      // The caller gets its handle before any of its callbacks runs.
+      await Promise.resolve();
+      const launch = this.#interruption ?? (await Promise.race([this.#options.prepare(), this.#interrupted.promise]));
+      ending = "outcome" in launch ? launch : await this.#run(launch);
+    } finally {
+      signal?.removeEventListener("abort", stop);
+      this.#lease.resolve(undefined);
+      this.#guard(() => this.transcript.end());
+      this.setState("ended");
+      for (const resolve of this.#pauses.splice(0)) resolve(undefined);
+      this.bridge.close(ended(ending.problem?.message));
+    }
+    if (this.#listenerFailure) throw this.#listenerFailure.error;
+    const { outcome, exitCode = null, problem, files = [] } = ending;
+    const { text, truncated } = this.transcript;
+    return { outcome, exitCode, ...text, truncated, files: Object.fromEntries(files), ...(problem && { problem }) };
+  }
+
+  async #run(launch: Launch): Promise<Ending> {
+    const { runtime, meter, lend } = this.#options;
+    const lending = lend(runtime, launch, this.#owner(), meter);
+    const lease = await Promise.race([lending, this.#interrupted.promise]);
+    if ("outcome" in lease) {
+      lending.then((unused) => unused.release(true)).catch(() => {});
+      return lease;
+    }
+    let reusable = false;
+    let grace: ReturnType<typeof setTimeout> | undefined;
+    try {
+      const running = lease.runner.run(launch);
+      this.#lease.resolve(lease);
+      meter.report("run");
+      const unresponsive = this.#interrupted.promise.then(() => {
+        if (this.state === "ended") return undefined;
+        this.tell((vm) => vm.stop());
+        return new Promise<undefined>((resolve) => (grace = setTimeout(() => resolve(undefined), STOP_GRACE_MS)));
+      });
+      const ending = await Promise.race([running, unresponsive]);
+      reusable = !!ending && ending.outcome !== "vm-fault" && ending.memoryBytes <= REUSABLE_MEMORY_BYTES;
+      if (!ending || ending.outcome === "stopped") return this.#interruption ?? { outcome: "stopped" };
+      const advice = ending.exitCode ? adviceFor(this.transcript.stderrTail, launch.java) : undefined;
+      return advice ? { ...ending, problem: advice } : ending;
+    } catch (error) {
+      const problem = toProblem(error);
+      if (problem.code === "vm-fault") return { outcome: "vm-fault", problem };
+      throw error;
+    } finally {
+      clearTimeout(grace);
+      lease.release(reusable);
+    }
+  }
+
+  #owner(): Owner {
+    const { runtime, meter } = this.#options;
+    return {
+      download: async (name) => {
+        this.#downloads++;
+        this.#updateTimer();
+        try {
+          return await runtime.file(name, meter);
+        } finally {
+          this.#downloads--;
+          this.#updateTimer();
+          if (this.state !== "ended") meter.report("run");
+        }
+      },
+      records: (encoded) => {
+        this.#guard(() => this.transcript.add(encoded));
+        this.#refuseUnreadOutput();
+      },
+      message: (encoded) => this.bridge.receive(encoded),
+      activity: (activity) => this.#observe(activity),
+    };
+  }
+
+  #observe(activity: Activity): void {
+    // Each report of `input` is a new request for it.
+    if (activity.state === "input" && this.state === "input") this.#guard(() => this.#options.onState?.("input"));
+    const pauses = activity.state === "paused" ? this.#pauses.splice(0) : [];
+    this.setState(activity.state);
+    for (const resolve of pauses) resolve(this.transcript.recent("seq" in activity ? activity.seq : undefined));
+  }
+
+  /** Output past the limit that nobody listens to can reach no one, so an endless printer ends here. */
+  #refuseUnreadOutput(): void {
+    const { truncated } = this.transcript;
+    const { onStdout, onStderr, onEvent } = this.#options;
+    if (onEvent || !((truncated.stdout && !onStdout) || (truncated.stderr && !onStderr))) return;
+    const message = `The program printed more than ${formatBytes(limits.keptOutput)}. To read more, pass onStdout and onStderr.`;
+    this.interrupt({ outcome: "limit", problem: { code: "limit", message, fixes: [] } });
+  }
+
+  /** The clock runs only while the program can. */
+  #updateTimer(): void {
+    const counts = (this.state === "running" || this.state === "input") && this.#downloads === 0;
+    if (counts && !this.#timer && this.#timeLeftMs <= MAX_TIMER_MS) {
+      const id = setTimeout(() => this.interrupt({ outcome: "timeout" }), Math.max(0, this.#timeLeftMs));
+      this.#timer = { id, started: performance.now() };
+    } else if (!counts && this.#timer) {
+      clearTimeout(this.#timer.id);
+      this.#timeLeftMs -= performance.now() - this.#timer.started;
+      this.#timer = undefined;
+    }
+  }
+
+  /** A listener that throws stops the program, and its error rejects the result. */
+  #guard(notify: () => void): void {
+    try {
+      notify();
+    } catch (error) {
+      this.#listenerFailure ??= { error };
+      this.interrupt({ outcome: "stopped" });
+    }
+  }
+}
+
+function ended(reason?: string): GlassjarError {
+  return new GlassjarError("ended", reason ?? "The program has ended.");
+}
+
+function deferred<T>(): { promise: Promise<T>; resolve(value: T): void } {
+  let resolve!: (value: T) => void;
+  return { promise: new Promise<T>((settle) => (resolve = settle)), resolve };
+}

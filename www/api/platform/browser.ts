@@ -1,0 +1,34 @@
+import assets from "#build/assets";
+import catalog from "#build/catalog";
+import { GlassjarError } from "../errors.ts";
+import type { Platform } from "./platform.ts";
+
+export const platform: Platform = {
+  locate: (name) => assets.get(name)?.(),
+
+  spawn(source) {
+    const script = source.url(catalog.worker);
+    // A worker's own URL must have the page's origin, but it may import from another.
+    const loader = () => new Blob([`importScripts(${JSON.stringify(script.href)})`], { type: "text/javascript" });
+    const blobUrl = script.origin === location.origin ? undefined : URL.createObjectURL(loader());
+    const worker = new Worker(blobUrl ?? script, { name: "Glassjar VM" });
+    let started = false;
+    worker.addEventListener("message", () => (started = true), { once: true });
+    return {
+      post: (message) => worker.postMessage(message),
+      listen: (listener) => worker.addEventListener("message", (event) => listener(event.data)),
+      onFailure: (listener) =>
+        worker.addEventListener("error", (event) => {
+          event.preventDefault();
+          const advice = "Check the connection, and that the page's Content-Security-Policy allows the worker.";
+          const unloaded = new GlassjarError("download-failed", `${script.href} could not be started. ${advice}`);
+          listener(started ? new Error(event.message) : unloaded);
+        }),
+      keepAlive: () => {},
+      terminate() {
+        worker.terminate();
+        if (blobUrl) URL.revokeObjectURL(blobUrl);
+      },
+    };
+  },
+};

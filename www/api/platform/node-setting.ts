@@ -1,0 +1,36 @@
+/** How a VM reaches files, entropy and the event loop in Node, on the main thread or in a worker. */
+
+import { createRequire } from "node:module";
+import { isRuntimeFileName } from "../runtime-names.ts";
+import type { Setting } from "../vm/runner.ts";
+
+interface Builtins {
+  "node:fs": typeof import("node:fs");
+  "node:path": typeof import("node:path");
+  "node:os": typeof import("node:os");
+  "node:worker_threads": typeof import("node:worker_threads");
+}
+
+/** `import` of a built-in module evaluates all its lazy getters, which costs the CLI several milliseconds. */
+export const builtin: <Name extends keyof Builtins>(name: Name) => Builtins[Name] = createRequire(import.meta.url);
+
+export function readBytes(file: URL | string): Uint8Array {
+  const { buffer, byteOffset, length } = builtin("node:fs").readFileSync(file);
+  return new Uint8Array(buffer, byteOffset, length);
+}
+
+export function nodeSetting(runtimeFolder: URL): Omit<Setting, "instantiate" | "sliceMs"> {
+  return {
+    chunk(name) {
+      try {
+        const isOnDisk = runtimeFolder.protocol === "file:" && isRuntimeFileName(name);
+        return isOnDisk ? readBytes(new URL(name, runtimeFolder)) : undefined;
+      } catch {
+        // The VM now asks for a download, which fails with the reason.
+        return undefined;
+      }
+    },
+    fillRandom: (buffer) => crypto.getRandomValues(buffer),
+    breathe: () => new Promise((resolve) => setImmediate(resolve)),
+  };
+}

@@ -1,0 +1,18 @@
+import type { Port } from "../vm/rpc.ts";
+
+/** What differs between a page and Node. `#platform` resolves to the right one. */
+export interface Platform {
+  /** Where a runtime file is when the user gives no base URL. */
+  locate(name: string): URL | undefined;
+  /** Reads a `file:` URL. */
+  readFile?(url: URL): Uint8Array;
+  /** `source` finds the runtime's files, among them a browser's worker script. */
+  spawn(source: { url(name: string): URL; folder: URL | undefined }): Thread;
+}
+
+export interface Thread extends Port {
+  onFailure(listener: (error: Error) => void): void;
+  /** Whether it keeps a Node process from ending. */
+  keepAlive(alive: boolean): void;
+  terminate(): void;
+}

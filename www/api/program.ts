@@ -1,0 +1,136 @@
+/** `start` and `run`. */
+
+import catalog from "#build/catalog";
+import { compileUnits, warmCompiler } from "./compiler/compile.ts";
+import { GlassjarError } from "./errors.ts";
+import { Execution } from "./execution.ts";
+import { toBytes } from "./input/bytes.ts";
+import { guestFiles, javaVersionOf, launchTarget, pathOptions, readEntry, readUnits, type Unit } from "./input/layout.ts";
+import { Meter, Runtime } from "./runtime.ts";
+import type { Diagnostic, PathEntry, Program, RunOptions, RunResult, RuntimeOptions, StartOptions } from "./types.ts";
+import { leaseWorker, warmWorker } from "./vm/pool.ts";
+import type { Ending, GuestFiles, Launch } from "./vm/runner.ts";
+
+const BRIDGE_JAR = "/glassjar/bridge.jar";
+
+/** Compiles if need be, and runs to the end in a fresh VM. Rejects with a `GlassjarError` if the input is refused. */
+export async function run(options: RunOptions): Promise<RunResult> {
+  const program = createProgram(options, false);
+  program.closeStdin();
+  return program.result;
+}
+
+/** As `run`, but hands back the running program. */
+export function start(options: StartOptions): Program {
+  return createProgram(options, true);
+}
+
+/** Fetches and warms what a first `run` would wait for. */
+export async function preload(options: RuntimeOptions & { compiler?: boolean } = {}): Promise<void> {
+  const { java, baseUrl, onProgress, signal } = options;
+  await Promise.all([run({ java, baseUrl, onProgress, signal, vmOptions: ["-version"] }), options.compiler && warmCompiler(options)]);
+}
+
+function createProgram(options: StartOptions, isInteractive: boolean): Program {
+  const java = javaVersionOf(options);
+  const runtime = Runtime.at(options.baseUrl);
+  const meter = new Meter(options.onProgress);
+  const natives = Object.keys(options.natives ?? {});
+  const vmOptions = options.vmOptions ?? [];
+  let units: Unit[] = [];
+  let diagnostics: Diagnostic[] = [];
+
+  async function prepare(): Promise<Launch | Ending> {
+    if (!((options.timeoutMs ?? 1) > 0)) throw new GlassjarError("bad-option", "timeoutMs must be a positive number.");
+    units = readUnits(options);
+    if (units.some((unit) => unit.sources.length > 0)) {
+      const compiling = compileUnits(units, units, options, meter);
+      warmWorker(runtime);
+      const compiled = await compiling;
+      diagnostics = compiled.diagnostics;
+      if (execution.state !== "ended") options.onCompiled?.(compiled);
+      if (!compiled.ok) return { outcome: "compile-error" };
+    }
+    const usesBridge = options.main === null || natives.length > 0;
+    const bridge: GuestFiles = usesBridge ? [[BRIDGE_JAR, await runtime.file(catalog.bridge, meter)]] : [];
+    const isVersion = vmOptions.some((option) => /^--?version$/.test(option));
+    const target = () => (options.main === null ? ["glassjar.Bridge"] : launchTarget(units, options.main, java, !usesBridge));
+    return {
+      java,
+      manifests: [catalog.manifests[java]],
+      files: [...units.flatMap(guestFiles), ...bridge],
+      mounts: [],
+      // The user's come last, and so win.
+      vmOptions: [...pathOptions(units, bridge.map(([path]) => path)), ...vmOptions],
+      target: isVersion ? [] : [...target(), ...(options.args ?? [])],
+      events: options.events ?? (options.onEvent || options.pauseAt ? "classes" : isInteractive ? "user" : "off"),
+      pauseAt: options.pauseAt,
+      natives,
+    };
+  }
+
+  async function update(entry: PathEntry) {
+    await execution.ask(() => {});
+    const index = units.findIndex((unit) => unit.entry === entry.name);
+    const old = units[index];
+    if (!old) throw new GlassjarError("bad-path", `The program has no entry named ${entry.name}.`);
+    const unit = readEntry({ ...entry, place: old.place }, index - 1, { java, encoding: options.encoding });
+    const compiled = await compileUnits([unit], units.with(index, unit), options, meter);
+    if (compiled.ok) {
+      await execution.ask((vm) => vm.writeFiles(guestFiles(unit), guestFiles(old).map(([path]) => path)));
+      units = units.with(index, unit);
+    }
+    return compiled;
+  }
+
+  const keeps = { output: true, events: isInteractive };
+  const execution = new Execution({ ...options, runtime, meter, lend: leaseWorker, keeps, prepare });
+  const resume = (until?: StartOptions["pauseAt"]) => {
+    if (execution.state === "paused") execution.setState("running");
+    execution.tell((vm) => vm.resume(until));
+  };
+  const program: Program = {
+    get state() {
+      return execution.state;
+    },
+    result: execution.result.then((result) => ({ ...result, diagnostics })),
+    write(input) {
+      const bytes = toBytes(input).slice();
+      execution.tell((vm) => vm.writeStdin(bytes));
+    },
+    closeStdin: () => execution.tell((vm) => vm.closeStdin()),
+    events: () => execution.transcript.events(),
+    async pause() {
+      if (execution.state === "paused") return;
+      execution.tell((vm) => vm.pause());
+      await execution.nextPause();
+    },
+    resume: () => resume(),
+    step(until = {}) {
+      const pause = execution.nextPause();
+      resume(until);
+      return pause;
+    },
+    inspect: (classId) => execution.ask((vm) => vm.inspect(classId)),
+    stop: () => execution.interrupt({ outcome: "stopped" }),
+    readFile: (path) => execution.ask((vm) => vm.readFile(path)),
+    writeFile: (path, content) => execution.ask((vm) => vm.writeFiles([[path, toBytes(content, path)]])),
+    listFiles: (folder = ".") => execution.ask((vm) => vm.listFiles(folder)),
+    update,
+    async call(method, ...args) {
+      if (options.main !== null) throw new GlassjarError("bad-option", "Start the program with main: null to call into it.");
+      try {
+        return await execution.bridge.call(method, args);
+      } catch (error) {
+        if (!(error instanceof GlassjarError)) throw error;
+        // The reason why it never started says more than that it has ended.
+        const { outcome } = await program.result;
+        throw outcome === "compile-error" ? new GlassjarError("ended", `The sources do not compile: ${diagnostics[0]?.message}`) : error;
+      }
+    },
+  };
+  // One who only makes calls learns of a refusal from those.
+  if (options.main === null) program.result.catch(() => {});
+  if (options.stdin !== undefined) program.write(options.stdin);
+  return program;
+}

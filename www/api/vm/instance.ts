@@ -1,0 +1,59 @@
+/** One wasm instance, which holds one VM. */
+
+import createGlue from "#build/glue";
+import type { Host, MountHost, VmExports } from "./exports.ts";
+import { sandboxImports } from "./sandbox.ts";
+
+/** What differs between the places where a VM runs. */
+export interface Surroundings {
+  /** A runtime file, if it can be had without waiting. */
+  chunk?(name: string): Uint8Array | undefined;
+  fillRandom(buffer: Uint8Array<ArrayBuffer>): void;
+  mounts?: MountHost;
+}
+
+export interface Instance {
+  vm: VmExports;
+  memory: WebAssembly.Memory;
+  /** The first panic, which the trap that follows it says nothing of. */
+  panic?: Error;
+}
+
+/** Far above what the JIT's code budget allows, and below what an engine refuses. */
+const MAX_TABLE_SIZE = 1_000_000;
+
+export async function instantiate(module: WebAssembly.Module, surroundings: Surroundings): Promise<Instance> {
+  // The guest gets these stand-ins and never the real objects, which lead to the global scope.
+  const clock = Object.freeze({ now: () => performance.now() });
+  const entropy = Object.freeze({ getRandomValues: (buffer: Uint8Array<ArrayBuffer>) => surroundings.fillRandom(buffer) });
+  const host: Host = {
+    performance: () => clock,
+    crypto: () => entropy,
+    chunk: (name) => surroundings.chunk?.(name),
+    tableSize: () => table.length,
+    installCode(code, tableSize) {
+      try {
+        if (tableSize > MAX_TABLE_SIZE) return false;
+        if (tableSize > table.length) table.grow(tableSize - table.length);
+        new WebAssembly.Instance(new WebAssembly.Module(code), { vm: { memory, table } });
+        return true;
+      } catch (error) {
+        // An engine may run out of room for code, and then the VM goes on interpreting. Bad code is our fault.
+        if (error instanceof RangeError) return false;
+        throw error;
+      }
+    },
+  };
+  const notePanic = (report: string) => {
+    instance.panic ??= new Error(report.replace(/\s*Stack:\s*$/, ""));
+  };
+  const glue = createGlue(host, surroundings.mounts, { error: notePanic });
+  const wasm = await WebAssembly.instantiate(module, sandboxImports(module, glue.imports));
+  const { memory, __indirect_function_table: table } = wasm.exports as {
+    memory: WebAssembly.Memory;
+    __indirect_function_table: WebAssembly.Table;
+  };
+  const instance: Instance = { vm: glue.exports, memory };
+  glue.attach(wasm, module);
+  return instance;
+}

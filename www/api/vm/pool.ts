@@ -1,0 +1,90 @@
+/** Workers to run VMs in. Starting one costs more than hello world does, so a finished one waits for the next run. */
+
+import { platform } from "#platform";
+import { GlassjarError } from "../errors.ts";
+import type { Thread } from "../platform/platform.ts";
+import type { Meter, Runtime } from "../runtime.ts";
+import { type Link, link, type Remote } from "./rpc.ts";
+import type { Launch, Owner, Runner } from "./runner.ts";
+import type { WorkerRunner } from "./worker.ts";
+
+/** A `Runner` that one program has to itself. */
+export interface Lease {
+  runner: Remote<Runner> | Runner;
+  keepAlive(alive: boolean): void;
+  /** `reusable`: the run ended in good order, and left little memory behind. */
+  release(reusable: boolean): void;
+}
+
+export type Lender = (runtime: Runtime, launch: Launch, owner: Owner, meter: Meter) => Promise<Lease>;
+
+const MAX_IDLE_WORKERS = 2;
+
+class PooledWorker {
+  readonly thread: Thread;
+  readonly link: Link<WorkerRunner>;
+  /** The runtime files that it holds. */
+  readonly files = new Set<string>();
+  owner: Owner | undefined;
+  failed = false;
+
+  constructor(runtime: Runtime) {
+    this.thread = platform.spawn(runtime);
+    this.link = link<WorkerRunner>(this.thread, () => this.owner);
+    this.thread.onFailure((error) => this.end(error));
+    this.thread.keepAlive(false);
+  }
+
+  end(reason: Error): void {
+    this.failed = true;
+    this.link.close(reason);
+    this.thread.terminate();
+  }
+}
+
+const idle = new Map<Runtime, PooledWorker[]>();
+/** The files that runs of each kind have asked for: the next such run gets them at once, not by a round trip each. */
+const usualFiles = new Map<string, Set<string>>();
+
+/** Starts a worker, unless one is waiting. */
+export function warmWorker(runtime: Runtime): void {
+  const waiting = idle.get(runtime)?.filter((worker) => !worker.failed) ?? [];
+  idle.set(runtime, waiting.length > 0 ? waiting : [new PooledWorker(runtime)]);
+}
+
+export const leaseWorker: Lender = async (runtime, launch, owner, meter) => {
+  warmWorker(runtime);
+  const worker = idle.get(runtime)?.pop() as PooledWorker;
+  const release = (reusable: boolean) => {
+    worker.owner = undefined;
+    worker.thread.keepAlive(false);
+    const waiting = idle.get(runtime) ?? [];
+    if (reusable && waiting.length < MAX_IDLE_WORKERS) waiting.push(worker);
+    else worker.end(new GlassjarError("ended", "The program has ended."));
+  };
+  const kind = [runtime.folder, ...launch.manifests].join(" ");
+  const usual = usualFiles.get(kind) ?? new Set(launch.manifests);
+  usualFiles.set(kind, usual);
+  worker.owner = {
+    ...owner,
+    async download(name) {
+      const bytes = await owner.download(name);
+      usual.add(name);
+      worker.files.add(name);
+      return bytes;
+    },
+  };
+  worker.thread.keepAlive(true);
+  try {
+    const missing = [...usual].filter((name) => !worker.files.has(name));
+    const fetchNamed = async (name: string): Promise<[string, Uint8Array]> => [name, await runtime.file(name, meter)];
+    const [module, files] = await Promise.all([runtime.module(meter), Promise.all(missing.map(fetchNamed))]);
+    for (const name of missing) worker.files.add(name);
+    const { remote } = worker.link;
+    await Promise.all([remote.useModule(module), remote.addChunks(files)]);
+    return { runner: remote, keepAlive: (alive) => worker.thread.keepAlive(alive), release };
+  } catch (error) {
+    release(false);
+    throw error;
+  }
+};

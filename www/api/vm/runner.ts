@@ -1,0 +1,284 @@
+/** Drives one VM at a time, in slices, on whichever thread it lives: a worker's, or the CLI's own. */
+
+import { faultProblem, GlassjarError, toProblem } from "../errors.ts";
+import type { ClassInspection, EventDetail, FileInfo, JavaVersion, Outcome, PauseCondition, Problem } from "../types.ts";
+import type { Status, VmExports } from "./exports.ts";
+import type { Instance, Surroundings } from "./instance.ts";
+import type { Remote } from "./rpc.ts";
+
+export type GuestFiles = [path: string, bytes: Uint8Array][];
+
+/** All that a VM is started with. */
+export interface Launch {
+  java: JavaVersion;
+  /** The names of runtime manifests: the one to run, then any to compile against. */
+  manifests: string[];
+  files: GuestFiles;
+  mounts: { guestPath: string; writable: boolean }[];
+  vmOptions: string[];
+  /** The main class or `-jar` and a jar, then the program's arguments. */
+  target: string[];
+  events: EventDetail;
+  pauseAt: PauseCondition | undefined;
+  natives: string[];
+}
+
+export type Activity = { state: "running" | "input" } | { state: "paused"; seq: number | undefined };
+
+/** Whoever asked for the run. */
+export interface Owner {
+  download(name: string): Promise<Uint8Array>;
+  records(encoded: Uint8Array): void | Promise<void>;
+  message(encoded: Uint8Array): void;
+  activity(activity: Activity): void;
+}
+
+export interface Ending {
+  outcome: Outcome;
+  exitCode?: number;
+  problem?: Problem;
+  /** What the program wrote in its working folder. */
+  files?: GuestFiles;
+}
+
+export interface Setting extends Surroundings {
+  instantiate(surroundings: Surroundings): Promise<Instance>;
+  /** Lets the thread's event loop take a turn. */
+  breathe(): Promise<void>;
+  /** How long the VM runs between turns. */
+  sliceMs: number;
+}
+
+/** Output batches that may be on their way before the VM waits for its owner to catch up. */
+const MAX_UNREAD_BATCHES = 2;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export class Runner {
+  readonly #owner: Remote<Owner> | Owner;
+  readonly #setting: Setting;
+  /** Downloaded runtime files, which later runs need again. */
+  readonly #chunks = new Map<string, Uint8Array>();
+  #instance: Instance | undefined;
+  /** Requests that came while the VM was being set up wait for this. */
+  #launched: Promise<unknown> = Promise.resolve();
+  #unread: Promise<void>[] = [];
+  #wake: (() => void) | undefined;
+  #paused = false;
+  #stopped = false;
+  #reported: Activity["state"] | undefined;
+
+  constructor(owner: Remote<Owner> | Owner, setting: Setting) {
+    this.#owner = owner;
+    this.#setting = setting;
+  }
+
+  addChunks(chunks: [string, Uint8Array][]): void {
+    for (const [name, bytes] of chunks) this.#chunks.set(name, bytes);
+  }
+
+  /** Rejects if the launch is refused; once the VM runs, every way of ending is an `Ending`. */
+  async run(launch: Launch): Promise<Ending & { memoryBytes: number }> {
+    [this.#paused, this.#stopped, this.#reported] = [false, false, undefined];
+    const starting = this.#start(launch);
+    this.#launched = starting.catch(() => {});
+    try {
+      const instance = await starting;
+      const ending = await this.#runToEnd(instance.vm).catch((error: unknown) => this.#failure(instance, error));
+      await Promise.all(this.#unread.splice(0));
+      return { ...ending, memoryBytes: instance.memory.buffer.byteLength };
+    } finally {
+      this.#instance = undefined;
+    }
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.#wake?.();
+  }
+
+  pause(): void {
+    this.#paused = true;
+    this.#wake?.();
+  }
+
+  resume(until: PauseCondition | undefined): Promise<void> {
+    return this.#use((vm) => {
+      [this.#paused, this.#reported] = [false, undefined];
+      setPause(vm, until);
+    });
+  }
+
+  writeStdin(bytes: Uint8Array): Promise<void> {
+    return this.#use((vm) => {
+      // If it is not enough, the owner must hear that input is wanted again.
+      if (this.#reported === "input") this.#reported = undefined;
+      vm.writeStdin(bytes);
+    });
+  }
+
+  closeStdin(): Promise<void> {
+    return this.#use((vm) => vm.closeStdin());
+  }
+
+  sendMessage(channel: number, bytes: Uint8Array): Promise<void> {
+    return this.#use((vm) => vm.sendMessage(channel, bytes));
+  }
+
+  inspect(classId: number): Promise<ClassInspection | undefined> {
+    return this.#use((vm) => vm.inspect(classId));
+  }
+
+  readFile(path: string): Promise<Uint8Array> {
+    return this.#use((vm) => refusing("bad-path", () => vm.readFile(path)));
+  }
+
+  listFiles(folder: string): Promise<FileInfo[]> {
+    return this.#use((vm) => refusing("bad-path", () => vm.listFiles(folder)));
+  }
+
+  /** Removes the files `stale`, then writes `files`, with no Java running in between. */
+  writeFiles(files: GuestFiles, stale: string[] = []): Promise<void> {
+    return this.#use((vm) => writeFiles(vm, files, stale));
+  }
+
+  async #use<T>(action: (vm: VmExports) => T): Promise<T> {
+    await this.#launched;
+    if (!this.#instance) throw new GlassjarError("ended", "The program has ended.");
+    this.#wake?.();
+    return action(this.#instance.vm);
+  }
+
+  async #start(launch: Launch): Promise<Instance> {
+    const chunk = (name: string) => this.#chunks.get(name) ?? this.#setting.chunk?.(name);
+    const [instance, manifests] = await Promise.all([
+      this.#setting.instantiate({ ...this.#setting, chunk }),
+      Promise.all(launch.manifests.map(async (name) => chunk(name) ?? (await this.#download(name)))),
+    ]);
+    try {
+      this.#setUp(instance.vm, launch, manifests);
+    } catch (error) {
+      throw instance.panic ?? error;
+    }
+    return (this.#instance = instance);
+  }
+
+  #setUp(vm: VmExports, launch: Launch, manifests: Uint8Array[]): void {
+    refusing("bad-option", () => {
+      const { target } = vm.parseCommandLine(launch.java, launch.vmOptions);
+      if (target !== undefined) throw `${target} is not a VM option. Name what to run separately.`;
+    });
+    refusing("download-failed", () => manifests.forEach((bytes, i) => (i === 0 ? vm.create(bytes) : vm.addRuntime(bytes))));
+    refusing("bad-path", () => launch.mounts.forEach(({ guestPath, writable }, id) => vm.mount(guestPath, id, writable)));
+    writeFiles(vm, launch.files, []);
+    for (const name of launch.natives) vm.bindNative(name);
+    refusing("bad-option", () => {
+      vm.setDetail(launch.events);
+      setPause(vm, launch.pauseAt);
+      vm.launch(launch.java, [...launch.vmOptions, ...launch.target]);
+    });
+  }
+
+  async #runToEnd(vm: VmExports): Promise<Ending> {
+    while (!this.#stopped) {
+      if (this.#paused) {
+        this.#report({ state: "paused", seq: undefined });
+        await this.#sleep();
+        continue;
+      }
+      if (this.#reported === undefined) this.#report({ state: "running" });
+      const status = vm.run(this.#setting.sliceMs);
+      this.#flush(vm);
+      const ending = endingOf(status);
+      if (ending) return { ...ending, files: vm.changedFiles().map((path) => [path, vm.readFile(path)]) };
+      if (status.kind === "paused") {
+        this.#paused = true;
+        this.#report({ state: "paused", seq: status.seq });
+        continue;
+      }
+      this.#report({ state: vm.wantsStdin() ? "input" : "running" });
+      if (status.kind === "idle") await this.#sleep(status.wakeInMs);
+      else if (status.kind === "chunk") await this.#download(status.name);
+      else await this.#setting.breathe();
+      while (this.#unread.length > MAX_UNREAD_BATCHES) await this.#unread.shift();
+    }
+    return { outcome: "stopped" };
+  }
+
+  #failure(instance: Instance, error: unknown): Ending {
+    try {
+      this.#flush(instance.vm);
+    } catch {
+      // The buffer was in use when the VM failed.
+    }
+    if (error instanceof WebAssembly.RuntimeError && !instance.panic && instance.memory.buffer.byteLength >= 2 ** 31) {
+      const message = "The program needs more memory than a VM can have. Give it less data, or a smaller -Xmx.";
+      return { outcome: "limit", problem: { code: "limit", message, fixes: [] } };
+    }
+    return { outcome: "vm-fault", problem: toProblem(instance.panic ?? error) };
+  }
+
+  #flush(vm: VmExports): void {
+    const records = vm.takeRecords();
+    if (records.length > 0) this.#unread.push(Promise.resolve(this.#owner.records(records)));
+    for (let message; (message = vm.takeMessage()); ) void this.#owner.message(message);
+  }
+
+  #report(activity: Activity): void {
+    if (this.#reported === activity.state) return;
+    this.#reported = activity.state;
+    void this.#owner.activity(activity);
+  }
+
+  async #download(name: string): Promise<Uint8Array> {
+    const bytes = await this.#owner.download(name);
+    this.#chunks.set(name, bytes);
+    return bytes;
+  }
+
+  /** Waits for the time to pass, or for any request. */
+  async #sleep(ms?: number): Promise<void> {
+    // Timers round up to a millisecond or more, which a program that often sleeps briefly would feel.
+    if (ms !== undefined && ms < 1) return this.#setting.breathe();
+    let timer;
+    await new Promise<void>((resolve) => {
+      this.#wake = resolve;
+      if (this.#stopped) resolve();
+      else if (ms !== undefined) timer = setTimeout(resolve, Math.min(ms, MAX_TIMER_MS));
+    });
+    clearTimeout(timer);
+  }
+}
+
+function endingOf(status: Status): Ending | undefined {
+  switch (status.kind) {
+    case "exited":
+      return { outcome: "exited", exitCode: status.code };
+    case "deadlock":
+      return { outcome: "deadlock", problem: { code: "deadlock", message: status.report, fixes: [] } };
+    case "fault":
+      return { outcome: "vm-fault", problem: faultProblem(status.message) };
+    default:
+      return undefined;
+  }
+}
+
+function setPause(vm: VmExports, until: PauseCondition | undefined): void {
+  if (until) vm.pauseAt(until.kinds, until.class, until.jdk ?? false);
+  else vm.resume();
+}
+
+function writeFiles(vm: VmExports, files: GuestFiles, stale: string[]): void {
+  refusing("bad-path", () => {
+    for (const path of stale) vm.removeFile(path);
+    for (const [path, bytes] of files) vm.writeFile(path, bytes);
+  });
+}
+
+/** The VM refuses by throwing a string; anything else that it throws is a fault. */
+export function refusing<T>(code: Problem["code"], action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw typeof error === "string" ? new GlassjarError(code, error) : error;
+  }
+}

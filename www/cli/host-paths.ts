@@ -1,0 +1,127 @@
+/** Decides which of the host's files the guest sees, and where: those that the command line names, and no others. */
+
+import { GlassjarError, messageOf } from "../api/errors.ts";
+import { readManifest } from "../api/input/archive.ts";
+import { WORKING_FOLDER } from "../api/input/layout.ts";
+import { requireJvmCode } from "../api/input/tidy.ts";
+import { formatBytes, limits, overLimit } from "../api/limits.ts";
+import { builtin, readBytes } from "../api/platform/node-setting.ts";
+import type { Mount } from "./mounts.ts";
+
+const fs = builtin("node:fs");
+const path = builtin("node:path");
+
+/** The guest's own folders, which a host folder must not hide. */
+const RESERVED = /^\/($|tmp$|home(\/user)?$|(project|dev|jdk8|jdk25)(\/|$))/;
+
+export class HostPaths {
+  readonly mounts: Mount[] = [];
+  /** The named jars' bytes, by the path they were named with. */
+  readonly jars = new Map<string, Uint8Array>();
+  /** The `Class-Path` entries that were not lent, each with its jar. */
+  readonly skipped: string[] = [];
+
+  /** `--mount HOST:GUEST[:rw]` */
+  mount(argument: string): void {
+    const [, host, guestPath, mode] = /^((?:[a-z]:\\)?[^:]+):((?:[a-z]:[/\\])?[^:]+)(?::(rw|ro))?$/i.exec(argument) ?? [];
+    if (!host || !guestPath) throw new GlassjarError("bad-option", `Write --mount ${argument} as HOST:GUEST or HOST:GUEST:rw.`);
+    this.mounts.push({ hostPath: reading(host, () => fs.realpathSync.native(host)), guestPath, writable: mode === "rw" });
+  }
+
+  /** Lends each entry of a search path, and returns the path as the guest must write it. */
+  lendPath(searchPath: string, options: { jarsInFolders?: boolean } = {}): string {
+    const lendEntry = (entry: string) => {
+      const wildcard = /^(.*[/\\])?\*$/.exec(entry);
+      if (!wildcard && !(options.jarsInFolders && isFolder(entry))) return this.lend(entry || ".");
+      // Each jar is lent by itself, so it may be a link; the rest of its folder stays unseen.
+      const folder = wildcard ? (wildcard[1] ?? ".") : entry;
+      const guestFolder = path.relative(".", folder) === "" ? "." : guestPathOf(folder);
+      for (const name of isFolder(folder) ? fs.readdirSync(folder) : []) {
+        if (/\.jar$/i.test(name)) this.lend(path.join(folder, name), `${guestFolder}/${name}`);
+      }
+      return wildcard ? `${guestFolder}/*`.replace(/^\.\//, "") : guestFolder;
+    };
+    return searchPath.split(path.delimiter).map(lendEntry).join(":");
+  }
+
+  /** Lends a jar or a folder, and returns its path in the guest. As in `java`, one that is not there is passed over. */
+  lend(entry: string, guestPath = guestPathOf(entry)): string {
+    if (!fs.existsSync(entry)) return entry;
+    const hostPath = fs.realpathSync.native(entry);
+    if (this.#add({ hostPath, guestPath, writable: false }) && !isFolder(hostPath)) {
+      const jar = readInput(entry);
+      requireJvmCode(entry, jar);
+      this.jars.set(entry, jar);
+      this.#lendClassPath(entry, jar, hostPath, guestPath);
+    }
+    return guestPath;
+  }
+
+  /** Lends only the class files of a folder that the command line implies. */
+  lendClasses(folder: string): string {
+    const guestPath = "/classes";
+    this.#add({ hostPath: fs.realpathSync.native(folder), guestPath, writable: false, classesOnly: true });
+    return guestPath;
+  }
+
+  #add(mount: Mount): boolean {
+    if (this.mounts.some(({ guestPath }) => absolute(guestPath) === absolute(mount.guestPath))) return false;
+    this.mounts.push(mount);
+    return true;
+  }
+
+  /** The jar's author chose these names, not the user, so only jars at or below its own folder are lent. */
+  #lendClassPath(name: string, jar: Uint8Array, hostPath: string, guestPath: string): void {
+    const folder = path.dirname(hostPath);
+    for (const entry of readManifest(name, jar).get("class-path")?.split(/\s+/).filter(Boolean) ?? []) {
+      try {
+        const relative = decodeURIComponent(entry.replace(/^file:(\/\/)?/, ""));
+        const target = fs.realpathSync.native(path.resolve(folder, relative));
+        const guestTarget = path.posix.resolve(path.posix.dirname(absolute(guestPath)), relative);
+        if (!target.startsWith(path.join(folder, path.sep)) || !/\.jar$/i.test(target) || isFolder(target)) throw entry;
+        if (!guestTarget.toLowerCase().endsWith(".jar")) throw entry;
+        const bytes = readInput(target);
+        requireJvmCode(target, bytes);
+        if (this.#add({ hostPath: target, guestPath: guestTarget, writable: false })) {
+          this.#lendClassPath(relative, bytes, target, guestTarget);
+        }
+      } catch {
+        this.skipped.push(`${entry} (from ${name})`);
+      }
+    }
+  }
+}
+
+export function readInput(file: string): Uint8Array {
+  return reading(file, () => {
+    if (fs.statSync(file).size > limits.inputBytes) throw overLimit(file, formatBytes(limits.inputBytes));
+    return readBytes(file);
+  });
+}
+
+export function isFolder(file: string): boolean {
+  return fs.existsSync(file) && fs.statSync(file).isDirectory();
+}
+
+/** A path below the current folder stays as it is written. The guest's working folder itself must stay in memory. */
+function guestPathOf(entry: string): string {
+  const slashed = (file: string) => file.replaceAll(path.sep, "/").replaceAll(":", "").replace(/(.)\/$/, "$1");
+  const isBelow = !path.isAbsolute(entry) && !slashed(entry).split("/").includes("..") && path.relative(".", entry) !== "";
+  if (isBelow) return slashed(entry);
+  const whole = path.posix.join("/", slashed(path.resolve(entry)));
+  return RESERVED.test(whole) ? path.posix.join("/host", whole) : whole;
+}
+
+export function absolute(guestPath: string): string {
+  return path.posix.resolve(WORKING_FOLDER, guestPath);
+}
+
+export function reading<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof GlassjarError) throw error;
+    const reason = /^\w+: ([^,]+)/.exec(messageOf(error))?.[1] ?? messageOf(error);
+    throw new GlassjarError("bad-path", `Cannot open ${file}: ${reason}.`, { file });
+  }
+}
