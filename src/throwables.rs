@@ -57,10 +57,14 @@ impl Vm {
     /// methods from being unloaded.
     pub fn fill_backtrace(self, throwable: Obj) -> Result<()> {
         let is_own = |method: MethodRef, name| method.is_named(name) && throwable.class().is_subtype_of(method.class);
-        let frames = (self.activations())
+        let mut frames = (self.activations())
             .skip_while(|frame| is_own(frame.method, "fillInStackTrace"))
             .skip_while(|frame| is_own(frame.method, "<init>"))
-            .filter(|frame| !frame.method.is_hidden());
+            .peekable();
+        if frames.peek().is_some_and(|frame| frame.method.is_hidden()) {
+            self.withhold_null_pointer_message(throwable);
+        }
+        let frames = frames.filter(|frame| !frame.method.is_hidden());
         let (mut words, mut holders) = (Vec::with_capacity(64), Vec::new());
         for frame in frames.take(MAX_DEPTH) {
             words.extend([frame.method.address() as i32, frame.bci().into()]);

@@ -128,6 +128,11 @@ impl Method {
         self.has_trait(LAMBDA_FORM)
     }
 
+    /// For the methods that the VM generates to stand among lambda forms.
+    pub fn mark_as_lambda_form(&self) {
+        self.traits.set(ANNOTATIONS_READ | HIDDEN | LAMBDA_FORM | FORCE_INLINE);
+    }
+
     pub fn asks_for_inlining(&self) -> bool {
         self.has_trait(FORCE_INLINE)
     }

@@ -7,12 +7,13 @@ use crate::mem::Table;
 use crate::value::Kind;
 
 /// The classes whose instances have two words for the VM (`Obj::vm_word`). Each extends `Object`.
-pub const WITH_VM_WORDS: [&str; 6] = [
+pub const WITH_VM_WORDS: [&str; 7] = [
     "java/lang/Class",
     "java/lang/ClassLoader",
     "java/lang/Module",
     "java/lang/Thread",
     "java/lang/invoke/MemberName",
+    "java/lang/invoke/ResolvedMethodName",
     "jdk/internal/vm/Continuation",
 ];
 

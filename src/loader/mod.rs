@@ -6,6 +6,7 @@ mod constraints;
 mod define;
 mod describe;
 mod dynamic;
+mod handles;
 mod initialize;
 mod known;
 pub mod layout;
@@ -23,6 +24,7 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub use define::{Definition, Hidden};
+pub use handles::Member;
 pub use initialize::Trigger;
 pub use known::Known;
 

@@ -1,10 +1,13 @@
 mod array_copy;
 pub mod class;
+mod invoke;
 mod math;
+mod null_pointer;
 mod object;
 mod reference;
 mod reflect;
 mod runtime;
+mod stack_walker;
 mod system;
 mod thread;
 mod throwable;
@@ -13,7 +16,10 @@ use crate::natives::Registry;
 
 pub fn register(registry: &mut Registry) {
     class::register(registry);
+    invoke::register(registry);
     math::register(registry);
+    null_pointer::register(registry);
+    stack_walker::register(registry);
     runtime::register(registry);
     system::register(registry);
     thread::register(registry);

@@ -44,9 +44,6 @@ pub fn register(registry: &mut Registry) {
         })
         .leaf("getRawAnnotations", |vm, this| attribute(vm, this, members::ANNOTATIONS))
         .leaf("getRawTypeAnnotations", |vm, this| attribute(vm, this, members::TYPE_ANNOTATIONS))
-        .leaf("desiredAssertionStatus0", |vm: Vm, class: ClassRef| {
-            Ok(vm.options.borrow().assertions.enabled_for(&class.binary_name(), class.loader.is_boot()))
-        })
         .leaf("getClassFileVersion0", class_file_version)
         .leaf("getClassAccessFlagsRaw0", |_, this: ClassRef| Ok(raw_access_flags(this)));
     members::register(registry);
