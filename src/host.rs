@@ -14,6 +14,11 @@ pub trait Host {
     /// The stored bytes of a runtime chunk, or `None` if it must be downloaded first.
     fn runtime_chunk(&self, name: &str) -> Option<Vec<u8>>;
 
+    /// The IANA name of the local time zone.
+    fn time_zone(&self) -> String {
+        "UTC".to_owned()
+    }
+
     /// The host's own files, if it can lend any to the guest.
     fn mounts(&self) -> Option<&dyn Mounts> {
         None

@@ -87,9 +87,24 @@ impl Jvm {
         vm.spawn(None, None, Box::pin(boot::main_thread(vm)));
     }
 
+    /// Adds to what the program reads from `System.in`.
+    pub fn write_stdin(&self, bytes: &[u8]) {
+        self.vm.supply_stdin(bytes);
+    }
+
+    /// Ends `System.in` after what was written to it.
+    pub fn close_stdin(&self) {
+        self.vm.end_stdin();
+    }
+
     /// Runs for about `budget_ms` at most.
     pub fn run(&self, budget_ms: f64) -> Status {
-        self.vm.run((budget_ms * 1e6) as u64)
+        let status = self.vm.run((budget_ms * 1e6) as u64);
+        if let Status::Exited(_) = status {
+            // As after a real process's end, nobody is left to hear of a failure.
+            self.files().flush_mappings().ok();
+        }
+        status
     }
 }
 

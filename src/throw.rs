@@ -2,6 +2,7 @@
 
 use crate::files::FsError;
 use crate::heap::{Obj, Root};
+use crate::thread::BoxFuture;
 
 pub type Result<T, E = Throw> = std::result::Result<T, E>;
 
@@ -17,6 +18,8 @@ pub enum Abrupt {
     Download(String),
     /// Leaf natives only, before any side effect: collect until this many bytes fit, then run again.
     Collect(u32),
+    /// Leaf natives only, before any side effect: do this work, which may wait or throw, then run again.
+    After(BoxFuture<'static, ()>),
     /// Intrinsics only, before any side effect: run the method's own bytecode for this call.
     UseBytecode,
     /// Leaf natives only, before any side effect: this operation makes the call in the leaf's place.
@@ -82,12 +85,16 @@ impl Throw {
         }
         self
     }
+}
 
-    /// The download that a file operation waits for, as a retry of the leaf native.
-    pub fn download_for(error: &FsError) -> Option<Throw> {
+/// A failed file operation as most natives report it. One that needs a download is run again after it.
+impl From<FsError> for Throw {
+    #[cold]
+    fn from(error: FsError) -> Throw {
         match error {
-            FsError::NeedChunk(name) => Some(Abrupt::Download(name.to_string()).into()),
-            _ => None,
+            FsError::Os(errno) => Throw::new("java/io/IOException", errno.message()),
+            FsError::NeedChunk(name) => Abrupt::Download(name).into(),
+            FsError::BadChunk(_) => Throw::fault(error.to_string()),
         }
     }
 }

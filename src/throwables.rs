@@ -18,7 +18,7 @@ impl Vm {
                 Abrupt::New { class, message, cause } => (class, message, cause),
                 Abrupt::Collect(_) => return self.throwable_of(Throw::out_of_memory("Java heap space")).await,
                 fault @ Abrupt::Fault(_) => return Err(fault.into()),
-                Abrupt::Download(_) | Abrupt::UseBytecode | Abrupt::Instead(_) => {
+                Abrupt::Download(_) | Abrupt::After(_) | Abrupt::UseBytecode | Abrupt::Instead(_) => {
                     return Err(Throw::fault("an operation asked to be run again"));
                 }
             };
@@ -92,7 +92,7 @@ impl Vm {
             }
             Abrupt::New { class, message, .. } => format!("{class}: {}", message.as_deref().unwrap_or_default()),
             Abrupt::Fault(message) => message.clone(),
-            Abrupt::Download(_) | Abrupt::Collect(_) | Abrupt::UseBytecode | Abrupt::Instead(_) => {
+            Abrupt::Download(_) | Abrupt::Collect(_) | Abrupt::After(_) | Abrupt::UseBytecode | Abrupt::Instead(_) => {
                 "an operation asked to be run again".to_owned()
             }
         }

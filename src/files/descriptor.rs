@@ -187,6 +187,16 @@ impl Files {
     }
 
     pub fn read_at(&mut self, fd: Fd, offset: u64, buffer: &mut [u8]) -> FsResult<usize> {
+        let count = self.read_stored(fd, offset, buffer)?;
+        self.for_each_mapped_part(fd, offset, count, |mapped, start, is_writable| {
+            if is_writable {
+                buffer[start..][..mapped.len()].copy_from_slice(mapped);
+            }
+        })?;
+        Ok(count)
+    }
+
+    fn read_stored(&mut self, fd: Fd, offset: u64, buffer: &mut [u8]) -> FsResult<usize> {
         let descriptor = self.descriptor(fd)?;
         if !descriptor.options.read {
             return Err(Errno::EBADF.into());
@@ -234,7 +244,9 @@ impl Files {
             }
             _ => {}
         }
-        Ok(())
+        self.for_each_mapped_part(fd, offset, bytes.len(), |mapped, start, _| {
+            copy_from(bytes, start as u64, mapped);
+        })
     }
 
     pub fn set_length(&mut self, fd: Fd, length: u64) -> FsResult<()> {
@@ -245,7 +257,7 @@ impl Files {
             Target::File(Place::Memory(id), _) => drop(self.tree.resize(id, length, self.host.epoch_nanos())?),
             _ => return Err(Errno::EINVAL.into()),
         }
-        Ok(())
+        self.for_each_mapped_part(fd, length, usize::MAX, |cut_off, _, _| cut_off.fill(0))
     }
 
     pub fn set_open_permissions(&mut self, fd: Fd, permissions: u32) -> FsResult<()> {
@@ -258,13 +270,16 @@ impl Files {
         self.set_times_at(&place, accessed, modified)
     }
 
+    /// At most `length` bytes from `offset` on.
+    pub fn read_range(&mut self, fd: Fd, offset: u64, length: u64) -> FsResult<Vec<u8>> {
+        let mut bytes = zeroed(length)?;
+        let count = self.read_at(fd, offset, &mut bytes)?;
+        bytes.truncate(count);
+        Ok(bytes)
+    }
+
     pub fn read_file(&mut self, path: &str) -> FsResult<Vec<u8>> {
-        self.with_open(path, OpenOptions::reading(), |files, fd| {
-            let mut bytes = zeroed(files.stat_open(fd)?.size)?;
-            let count = files.read_at(fd, 0, &mut bytes)?;
-            bytes.truncate(count);
-            Ok(bytes)
-        })
+        self.with_open(path, OpenOptions::reading(), |files, fd| files.read_range(fd, 0, files.stat_open(fd)?.size))
     }
 
     /// Creates or replaces a file, and the folders that lead to it.

@@ -6,6 +6,7 @@
 mod boot_path;
 mod descriptor;
 mod error;
+mod mapping;
 mod namespace;
 mod path;
 pub mod runtime;
@@ -20,12 +21,15 @@ use std::rc::Rc;
 pub use boot_path::BootClass;
 pub use descriptor::{Fd, OpenOptions, StandardStream};
 pub use error::{FsError, FsResult};
+pub use mapping::{MapMode, MappedMemory};
+pub use path::MAX_NAME_BYTES;
 pub use tree::{FileType, Limits, Stat};
 
 pub use crate::host::Errno;
 use crate::host::Host;
 use boot_path::BootPath;
 use descriptor::Descriptor;
+use mapping::Mapping;
 use path::Mount;
 use runtime::Runtime;
 use tree::{Content, Device, Owner, Tree};
@@ -63,6 +67,7 @@ pub struct Files {
     /// By canonical guest path.
     mounts: BTreeMap<String, Mount>,
     descriptors: Vec<Option<Descriptor>>,
+    mappings: Vec<Mapping>,
     boot_path: BootPath,
 }
 
@@ -75,6 +80,7 @@ impl Files {
             runtimes: Vec::new(),
             mounts: BTreeMap::new(),
             descriptors: Descriptor::standard_streams(),
+            mappings: Vec::new(),
             boot_path: BootPath::default(),
         };
         files.add_runtime(manifest)?;

@@ -12,7 +12,7 @@ use super::tree::{Content, NodeId, Owner, Tree};
 use super::{Errno, FileType, Files, FsResult, Stat, USER_ID, WORKING_DIRECTORY};
 use crate::host::{MountStat, Mounts};
 
-const MAX_NAME_BYTES: usize = 255;
+pub const MAX_NAME_BYTES: usize = 255;
 const MAX_PATH_BYTES: usize = 4095;
 const MAX_LINKS_FOLLOWED: u32 = 40;
 
@@ -92,6 +92,12 @@ impl Files {
         self.install(&path, placeholder, Owner::User)?;
         self.mounts.insert(path, Mount { id, writable });
         Ok(())
+    }
+
+    /// The root and each mount's path, with whether it is writable.
+    pub fn mount_points(&self) -> Vec<(String, bool)> {
+        let mounts = self.mounts.iter().map(|(path, mount)| (path.clone(), mount.writable));
+        [("/".to_owned(), true)].into_iter().chain(mounts).collect()
     }
 
     pub(super) fn host_mounts(&self) -> Result<&dyn Mounts, Errno> {

@@ -1,9 +1,13 @@
 //! The native methods of the JDK, in files that mirror its packages. See [`registry`] for how to write one.
 
+mod handles;
 mod java;
+mod jdk;
 mod loading;
 mod misc;
 pub mod registry;
+mod sun;
+mod transfer;
 
 pub use misc::{ADDRESS_SIZE, PAGE_SIZE};
 pub use registry::{Body, Native, Registry};
@@ -11,6 +15,8 @@ pub use registry::{Body, Native, Registry};
 fn register(registry: &mut Registry) {
     crate::bridge::register(registry);
     java::register(registry);
+    jdk::register(registry);
     loading::register(registry);
     misc::register(registry);
+    sun::register(registry);
 }

@@ -177,7 +177,7 @@ impl Vm {
         }
     }
 
-    /// Does what a [`Abrupt::Download`] or [`Abrupt::Collect`] asks for. Any other throw is returned.
+    /// Does what a [`Abrupt::Download`], [`Abrupt::Collect`] or [`Abrupt::After`] asks for. Any other throw is returned.
     pub(crate) async fn make_ready(self, throw: Throw) -> Result<()> {
         match *throw.0 {
             Abrupt::Download(name) => self.download(name).await,
@@ -185,6 +185,7 @@ impl Vm {
                 return Err(Throw::out_of_memory("Java heap space"));
             }
             Abrupt::Collect(_) => {}
+            Abrupt::After(work) => work.await?,
             other => return Err(other.into()),
         }
         Ok(())

@@ -127,11 +127,13 @@ pub fn wants_stdin() -> bool {
 
 #[wasm_bindgen(js_name = writeStdin)]
 pub fn write_stdin(bytes: &[u8]) {
-    let _ = bytes;
+    jvm().write_stdin(bytes);
 }
 
 #[wasm_bindgen(js_name = closeStdin)]
-pub fn close_stdin() {}
+pub fn close_stdin() {
+    jvm().close_stdin();
+}
 
 #[wasm_bindgen(js_name = bindNative)]
 pub fn bind_native(name: String) {

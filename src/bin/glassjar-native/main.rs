@@ -53,6 +53,15 @@ fn print_records(jvm: &Jvm) -> std::io::Result<()> {
     std::io::stdout().flush()
 }
 
+fn forward_stdin(jvm: &Jvm) -> std::io::Result<()> {
+    let mut buffer = [0; 8192];
+    match std::io::Read::read(&mut std::io::stdin(), &mut buffer)? {
+        0 => jvm.close_stdin(),
+        count => jvm.write_stdin(&buffer[..count]),
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (runtime, arguments) =
@@ -71,6 +80,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         print_records(&jvm)?;
         match status {
             Status::Running | Status::Paused => {}
+            Status::Idle { reading_stdin: true, .. } => forward_stdin(&jvm)?,
             Status::Idle { wake_in_ms, .. } => {
                 std::thread::sleep(Duration::from_secs_f64(wake_in_ms.unwrap_or(1.0) / 1e3))
             }

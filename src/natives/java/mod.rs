@@ -1,9 +1,15 @@
+mod io;
 pub mod lang;
+mod net;
 mod security;
+mod util;
 
-use super::Registry;
+use crate::natives::Registry;
 
 pub fn register(registry: &mut Registry) {
+    io::register(registry);
     lang::register(registry);
     security::register(registry);
+    net::register(registry);
+    util::register(registry);
 }

@@ -4,6 +4,7 @@ mod invoke;
 mod math;
 mod null_pointer;
 mod object;
+mod process;
 mod reference;
 mod reflect;
 mod runtime;
@@ -26,5 +27,6 @@ pub fn register(registry: &mut Registry) {
     throwable::register(registry);
     object::register(registry);
     reflect::register(registry);
+    process::register(registry);
     reference::register(registry);
 }

@@ -1,0 +1,7 @@
+mod image;
+
+use crate::natives::Registry;
+
+pub fn register(registry: &mut Registry) {
+    image::register(registry);
+}

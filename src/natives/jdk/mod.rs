@@ -1,0 +1,7 @@
+mod internal;
+
+use crate::natives::Registry;
+
+pub fn register(registry: &mut Registry) {
+    internal::register(registry);
+}

@@ -1,0 +1,145 @@
+//! What `FileChannel` reads, writes and locks with.
+
+use crate::files::{Errno, Fd, FileType, FsError};
+use crate::heap::Obj;
+use crate::mem::{self, Addr};
+use crate::natives::transfer::{native_memory, number_of};
+use crate::natives::{ADDRESS_SIZE, Registry};
+use crate::throw::Result;
+use crate::vm::Vm;
+
+/// Of `IOStatus`.
+const END_OF_FILE: i32 = -1;
+const INTERRUPTED: i32 = -3;
+const UNSUPPORTED_CASE: i64 = -6;
+/// Of `FileDispatcher`.
+const LOCKED: i32 = 0;
+
+pub fn register(registry: &mut Registry) {
+    let dispatcher =
+        if registry.java == 8 { "sun/nio/ch/FileDispatcherImpl" } else { "sun/nio/ch/UnixFileDispatcherImpl" };
+    registry
+        .class(dispatcher)
+        // File locks are against other processes, and the guest has none. The JDK itself refuses overlapping ones.
+        .without_effect(&["init", "release0"])
+        .leaf("lock0", |vm: Vm, file: Obj, _wait: bool, _position: i64, _size: i64, _shared: bool| {
+            size(vm, file).map(|_| LOCKED)
+        })
+        .leaf("read0", read)
+        .leaf("pread0", |vm: Vm, file: Obj, address: i64, length: i32, position: i64| {
+            Ok(status(vm.files.borrow_mut().read_at(
+                number_of(file),
+                position as u64,
+                native_memory(address, length),
+            )?))
+        })
+        .leaf("readv0", read_scattering)
+        .leaf("write0", write)
+        .leaf("pwrite0", |vm: Vm, file: Obj, address: i64, length: i32, position: i64| {
+            vm.files.borrow_mut().write_at(number_of(file), position as u64, native_memory(address, length))?;
+            Ok(length)
+        })
+        .leaf("writev0", |vm: Vm, file: Obj, vector: i64, count: i32| {
+            buffers(vector, count)
+                .map(|(address, length)| write(vm, file, address, length).map(i64::from))
+                .sum::<Result<i64>>()
+        })
+        // Nothing is buffered below Java.
+        .leaf("force0", |vm: Vm, file: Obj, _metadata: bool| size(vm, file).map(|_| 0))
+        .leaf("seek0", seek)
+        .leaf("truncate0", |vm: Vm, file: Obj, length: i64| {
+            Ok(vm.files.borrow_mut().set_length(number_of(file), length as u64).map(|()| 0)?)
+        })
+        .leaf("size0", size)
+        .leaf("available0", |vm: Vm, file: Obj| vm.available_from(number_of(file)))
+        .leaf("isOther0", |vm: Vm, file: Obj| {
+            Ok(vm.files.borrow().stat_open(number_of(file))?.file_type == FileType::Device)
+        })
+        .leaf("setDirect0", |_, _file: Obj| Err::<i32, _>(FsError::Os(Errno::EINVAL).into()))
+        .leaf("closeIntFD", |vm: Vm, fd: Fd| Ok(vm.close_descriptor(fd)?));
+    for class in [dispatcher, "sun/nio/ch/UnixDispatcher"] {
+        // `NativeThread.signal` is all that a blocked thread needs before the close.
+        registry
+            .class(class)
+            .without_effect(&["init", "preClose0"])
+            .leaf("close0", |vm: Vm, file: Obj| Ok(vm.close_descriptor(number_of(file))?));
+    }
+    registry
+        .class("sun/nio/ch/FileChannelImpl")
+        .leaf("transferTo0", |vm, _: Obj, from, position, count, to| transfer(vm, from, position, count, to));
+    registry
+        .class("sun/nio/ch/FileDispatcherImpl")
+        .without_effect(&["init0"])
+        .leaf("transferTo0", |vm, from, position, count, to, _append: bool| transfer(vm, from, position, count, to))
+        // The JDK then copies through a buffer.
+        .leaf("transferFrom0", |_, _from: Obj, _to: Obj, _position: i64, _count: i64, _append: bool| {
+            Ok(UNSUPPORTED_CASE)
+        });
+    registry
+        .class("sun/nio/ch/FileKey")
+        .without_effect(&["initIDs"])
+        .leaf("init(Ljava/io/FileDescriptor;)", |vm: Vm, key: Obj, file: Obj| {
+            let stat = vm.files.borrow().stat_open(number_of(file))?;
+            key.set("st_dev", stat.device as i64);
+            key.set("st_ino", stat.inode as i64);
+            Ok(())
+        })
+        .leaf("init(Ljava/io/FileDescriptor;[J)", |vm: Vm, file: Obj, key: Obj| {
+            let stat = vm.files.borrow().stat_open(number_of(file))?;
+            key.elements_mut().copy_from_slice(&[stat.device as i64, stat.inode as i64]);
+            Ok(())
+        });
+}
+
+fn status(count: usize) -> i32 {
+    if count == 0 { END_OF_FILE } else { count as i32 }
+}
+
+fn read(vm: Vm, file: Obj, address: i64, length: i32) -> Result<i32> {
+    if vm.take_input_signal() {
+        return Ok(INTERRUPTED);
+    }
+    vm.read_from(number_of(file), native_memory(address, length)).map(status)
+}
+
+fn read_scattering(vm: Vm, file: Obj, vector: i64, count: i32) -> Result<i64> {
+    // One read for all the buffers, because a wait between two would repeat the first.
+    let total: i32 = buffers(vector, count).fold(0, |total, (_, length)| total.saturating_add(length));
+    let staging = mem::Block::try_new(total as u32).ok_or(FsError::Os(Errno::ENOMEM))?;
+    let outcome = read(vm, file, staging.start().into(), total)?;
+    let mut bytes = &*native_memory(staging.start().into(), outcome);
+    for (address, length) in buffers(vector, count) {
+        let (part, rest) = bytes.split_at(bytes.len().min(length as usize));
+        native_memory(address, part.len() as i32).copy_from_slice(part);
+        bytes = rest;
+    }
+    Ok(outcome.into())
+}
+
+fn write(vm: Vm, file: Obj, address: i64, length: i32) -> Result<i32> {
+    vm.write_to(number_of(file), native_memory(address, length))?;
+    Ok(length)
+}
+
+/// The addresses and lengths in a C array of `struct iovec`. Each takes a word of the size that `Unsafe` reports.
+fn buffers(vector: i64, count: i32) -> impl Iterator<Item = (i64, i32)> {
+    let starts = (0..count as u32).map(move |index| vector as Addr + index * 2 * ADDRESS_SIZE as u32);
+    starts.map(move |start| (mem::load::<u32>(start).into(), mem::load(start + ADDRESS_SIZE as u32)))
+}
+
+/// A negative position only asks for the present one.
+fn seek(vm: Vm, file: Obj, position: i64) -> Result<i64> {
+    let (fd, mut files) = (number_of(file), vm.files.borrow_mut());
+    if position >= 0 {
+        files.seek(fd, position as u64)?;
+    }
+    Ok(files.position(fd)? as i64)
+}
+
+fn size(vm: Vm, file: Obj) -> Result<i64> {
+    Ok(vm.files.borrow().stat_open(number_of(file))?.size as i64)
+}
+
+fn transfer(vm: Vm, from: Obj, position: i64, count: i64, to: Obj) -> Result<i64> {
+    Ok(vm.copy_between(number_of(from), position as u64, count as u64, number_of(to))? as i64)
+}

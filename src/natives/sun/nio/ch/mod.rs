@@ -1,0 +1,48 @@
+//! `sun.nio.ch`: channels, but for sockets, which `java::net` has.
+
+mod file_channel;
+mod mapping;
+
+use crate::files::{Fd, Limits};
+use crate::heap::Obj;
+use crate::natives::Registry;
+use crate::natives::transfer::number_of;
+use crate::throw::Result;
+use crate::vm::Vm;
+
+/// Linux's `IOV_MAX`.
+const MAX_BUFFERS: i32 = 1024;
+
+pub fn register(registry: &mut Registry) {
+    file_channel::register(registry);
+    mapping::register(registry);
+    registry
+        .class("sun/nio/ch/IOUtil")
+        .without_effect(&["initIDs"])
+        .leaf("fdVal", |_, descriptor: Obj| Ok(number_of(descriptor)))
+        .leaf("setfdVal", |_, descriptor: Obj, fd: Fd| {
+            descriptor.set("fd", fd);
+            Ok(())
+        })
+        .leaf("fdLimit", |_| Ok(Limits::default().open_files as i32))
+        .leaf("iovMax", |_| Ok(MAX_BUFFERS))
+        .leaf("writevMax", |_| Ok(i64::from(i32::MAX)));
+    // A channel that is being closed signals the threads that are blocked in it.
+    registry
+        .class("sun/nio/ch/NativeThread")
+        .without_effect(&["init"])
+        .leaf("current", current_thread)
+        .leaf("current0", current_thread)
+        .leaf("signal", signal)
+        .leaf("signal0", signal)
+        .leaf("supportPendingSignals0", |_| Ok(true));
+}
+
+fn current_thread(vm: Vm) -> Result<i64> {
+    Ok(vm.current_thread().id.into())
+}
+
+fn signal(vm: Vm, thread: i64) -> Result<()> {
+    vm.end_wait_for_input(thread as u32);
+    Ok(())
+}

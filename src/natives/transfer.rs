@@ -1,0 +1,149 @@
+//! Moves bytes between Java and descriptors, for `java.io` and `sun.nio` alike. The standard streams end here.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::io::Read;
+
+use crate::events::Stream;
+use crate::files::{Errno, Fd, FsError, FsResult, StandardStream};
+use crate::heap::Obj;
+use crate::mem::{self, Addr};
+use crate::thread::{Blocker, ThreadRef, Wake};
+use crate::throw::{Abrupt, Result, Throw};
+use crate::vm::Vm;
+
+#[derive(Default)]
+struct Stdin {
+    bytes: VecDeque<u8>,
+    has_ended: bool,
+    /// The ids of threads whose wait was cut short.
+    signalled: Vec<u32>,
+}
+
+/// Part of a `byte[]`, checked as the JDK's natives check it.
+pub fn array_part<'a>(array: Obj, offset: i32, length: i32) -> Result<&'a mut [u8]> {
+    let range = usize::try_from(offset).and_then(|start| Ok(start..start + usize::try_from(length)?));
+    let part = range.ok().and_then(|range| array.elements_mut().get_mut(range));
+    part.ok_or_else(|| Throw::bare("java/lang/IndexOutOfBoundsException"))
+}
+
+/// Memory outside the heap, as of a direct buffer.
+pub fn native_memory<'a>(address: i64, length: i32) -> &'a mut [u8] {
+    // An empty buffer may have no address.
+    if length > 0 { mem::slice_mut(address as Addr, length as u32) } else { &mut [] }
+}
+
+/// The number in a `java.io.FileDescriptor`.
+pub fn number_of(descriptor: Obj) -> Fd {
+    descriptor.get("fd")
+}
+
+/// Keeps what the operating system refused for the caller to report, and turns a download or a fault into a throw.
+pub fn os_outcome<T>(result: FsResult<T>) -> Result<Result<T, Errno>> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(FsError::Os(errno)) => Ok(Err(errno)),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// For the natives that return `errno`, or 0, in place of throwing.
+pub fn error_number(result: FsResult<()>) -> Result<i32> {
+    Ok(os_outcome(result)?.map_or_else(|errno| errno.0, |()| 0))
+}
+
+impl Vm {
+    pub(crate) fn supply_stdin(self, bytes: &[u8]) {
+        self.stdin().borrow_mut().bytes.extend(bytes);
+        self.wake_all(|blocker| matches!(blocker, Blocker::Stdin));
+    }
+
+    pub(crate) fn end_stdin(self) {
+        self.stdin().borrow_mut().has_ended = true;
+        self.supply_stdin(&[]);
+    }
+
+    /// Reads as read(2) does: 0 is the end. With no input yet, the calling leaf native waits and runs again.
+    pub(super) fn read_from(self, fd: Fd, buffer: &mut [u8]) -> Result<usize> {
+        if !self.is_stdin(fd) {
+            return Ok(self.files.borrow_mut().read(fd, buffer)?);
+        }
+        let mut stdin = self.stdin().borrow_mut();
+        if stdin.bytes.is_empty() && !stdin.has_ended && !buffer.is_empty() {
+            return Err(self.wait_and_retry(Blocker::Stdin));
+        }
+        // All of it, though the queue may hold it in two parts.
+        let count = buffer.len().min(stdin.bytes.len());
+        Ok(stdin.bytes.read_exact(&mut buffer[..count]).map_or(0, |()| count))
+    }
+
+    pub(super) fn write_to(self, fd: Fd, bytes: &[u8]) -> FsResult<()> {
+        let stream = match self.files.borrow().standard_stream(fd) {
+            Some(StandardStream::Output) => Some(Stream::Stdout),
+            Some(StandardStream::Error) => Some(Stream::Stderr),
+            _ => None,
+        };
+        let Some(stream) = stream else { return self.files.borrow_mut().write(fd, bytes) };
+        let milliseconds = self.host.monotonic_nanos().saturating_sub(self.start_nanos.get()) as f64 / 1e6;
+        let mut events = self.events.borrow_mut();
+        events.write(stream, bytes, &self.current_thread().name(), milliseconds);
+        if events.needs_host() {
+            self.request_attention();
+        }
+        Ok(())
+    }
+
+    /// The bytes that can be read without waiting.
+    pub(super) fn available_from(self, fd: Fd) -> Result<i32> {
+        let files = self.files.borrow();
+        let count = match self.is_stdin(fd) {
+            true => self.stdin().borrow().bytes.len() as u64,
+            false => files.stat_open(fd)?.size.saturating_sub(files.position(fd).unwrap_or(0)),
+        };
+        Ok(count.try_into().unwrap_or(i32::MAX))
+    }
+
+    /// Copies at most `limit` bytes from `offset` in one file to the position of another, and returns the count.
+    pub(super) fn copy_between(self, from: Fd, offset: u64, limit: u64, to: Fd) -> FsResult<u64> {
+        // All is read before anything is written, so that a download leaves nothing half done.
+        let length = self.files.borrow().stat_open(from)?.size.saturating_sub(offset).min(limit);
+        let bytes = self.files.borrow_mut().read_range(from, offset, length)?;
+        self.write_to(to, &bytes)?;
+        Ok(bytes.len() as u64)
+    }
+
+    /// The JDK closes -1, which stands for no descriptor, without checking for it.
+    pub(super) fn close_descriptor(self, fd: Fd) -> FsResult<()> {
+        if fd == -1 { Ok(()) } else { self.files.borrow_mut().close(fd) }
+    }
+
+    /// Does to a thread that waits for input what a signal does to one in read(2).
+    pub(super) fn end_wait_for_input(self, thread_id: u32) {
+        let waits = |thread: &ThreadRef| matches!(thread.blocker(), Some(Blocker::Stdin));
+        if let Some(thread) = self.thread_with_id(thread_id).filter(waits) {
+            self.stdin().borrow_mut().signalled.push(thread_id);
+            self.wake(thread, Wake::Interrupted);
+        }
+    }
+
+    /// Whether [`Vm::end_wait_for_input`] woke the running thread.
+    pub(super) fn take_input_signal(self) -> bool {
+        self.stdin().borrow_mut().signalled.extract_if(.., |&mut id| id == self.current_thread().id).count() > 0
+    }
+
+    pub(super) fn wait_and_retry(self, blocker: Blocker) -> Throw {
+        let wait = async move {
+            self.block(blocker, None).await;
+            Ok(())
+        };
+        Abrupt::After(Box::pin(wait)).into()
+    }
+
+    fn is_stdin(self, fd: Fd) -> bool {
+        self.files.borrow().standard_stream(fd) == Some(StandardStream::Input)
+    }
+
+    fn stdin(self) -> &'static RefCell<Stdin> {
+        self.local()
+    }
+}
