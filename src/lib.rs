@@ -18,6 +18,7 @@ mod jit;
 mod loader;
 mod mem;
 mod natives;
+mod observe;
 mod strings;
 mod thread;
 mod throw;
@@ -74,6 +75,11 @@ impl Jvm {
     /// Whether a thread waits for standard input, even while others run.
     pub fn wants_stdin(&self) -> bool {
         self.vm.threads().iter().any(|thread| matches!(thread.blocker(), Some(thread::Blocker::Stdin)))
+    }
+
+    /// A class as it stands now, by the id that its events carry. `None` once it is unloaded.
+    pub fn inspect(&self, class_id: u32) -> Option<events::ClassInspection> {
+        self.vm.inspect(class_id)
     }
 
     /// Sets what to run. Call it once, before [`Jvm::run`].

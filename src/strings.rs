@@ -67,6 +67,11 @@ impl Obj {
         char::decode_utf16(self.chars().units()).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
     }
 
+    /// The internal form of a `String` that holds a class's or package's name.
+    pub fn to_internal_name(self) -> Box<[u8]> {
+        self.to_mutf8().into_iter().map(|byte| if byte == b'.' { b'/' } else { byte }).collect()
+    }
+
     /// A `String` in modified UTF-8, as class files hold names.
     pub fn to_mutf8(self) -> Vec<u8> {
         mutf8::from_utf16(self.chars().units())

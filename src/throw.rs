@@ -78,6 +78,15 @@ impl Throw {
         Abrupt::Instead(Box::pin(async { work.await.map(T::into_bits) })).into()
     }
 
+    /// Whether it throws an instance of the bootstrap class of this internal name.
+    pub fn is_instance_of(&self, name: &str) -> bool {
+        match &*self.0 {
+            Abrupt::Object(throwable) => throwable.get().is_instance_of(name),
+            Abrupt::New { class, .. } => *class == name,
+            _ => false,
+        }
+    }
+
     /// Sets the cause of a throwable that is still to be constructed.
     pub fn caused_by(mut self, throwable: Root) -> Throw {
         if let Abrupt::New { cause, .. } = &mut *self.0 {

@@ -14,6 +14,7 @@ use crate::jit::Jit;
 use crate::loader::{Known, Loading};
 use crate::mem::{Addr, Ptr};
 use crate::natives::Registry;
+use crate::observe::Observer;
 use crate::options::Options;
 use crate::strings::Strings;
 use crate::thread::{Scheduler, Stack};
@@ -70,6 +71,7 @@ pub struct State {
     /// Every loader, the bootstrap loader first.
     pub loaders: RefCell<Vec<LoaderRef>>,
     pub loading: Loading,
+    pub observer: Observer,
     pub strings: Strings,
     pub natives: Registry,
     pub host: Rc<dyn Host>,
@@ -107,6 +109,7 @@ impl Vm {
             classes: RefCell::default(),
             loaders: RefCell::default(),
             loading: Loading::default(),
+            observer: Observer::default(),
             strings: Strings::default(),
             natives: Registry::new(options.java.number() as u8),
             host,

@@ -1,6 +1,6 @@
 //! What the VM keeps for a class loader.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
@@ -46,6 +46,8 @@ pub struct Loader {
     /// The `ClassLoader`, which the collector updates but does not keep alive. 0 for the bootstrap loader.
     pub object: Cell<Addr>,
     pub role: Role,
+    /// What events call it, once one has.
+    pub event_name: OnceCell<String>,
     /// Each class of which this is an initiating loader (JVMS 5.3).
     recorded: RefCell<HashTable<ClassRef>>,
     /// Hidden classes that live as long as this loader.
@@ -67,6 +69,7 @@ impl Loader {
             id,
             object: Cell::new(object.map_or(0, Obj::address)),
             role: Role::of(object),
+            event_name: OnceCell::new(),
             recorded: RefCell::default(),
             strong_hidden: RefCell::default(),
             modules: RefCell::default(),

@@ -119,6 +119,12 @@ impl Method {
         self.has_trait(HIDDEN) || self.class.is_hidden && !self.class.vm.is_java8()
     }
 
+    /// Whether events watch it being entered and left. Only the interpreter may run such a method.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.class.shape == super::Shape::Loader && crate::observe::is_loader_method(self)
+    }
+
     pub fn is_caller_sensitive(&self) -> bool {
         self.has_trait(CALLER_SENSITIVE)
     }

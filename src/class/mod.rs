@@ -119,6 +119,12 @@ pub struct Class {
     /// On Java 8, the class in whose place an anonymous class acts.
     pub anonymous_host: Option<ClassRef>,
     pub has_finalizer: bool,
+    /// One of the JDK's own, rather than the program's.
+    pub is_jdk: bool,
+    /// Its definition succeeded.
+    pub was_loaded: Cell<bool>,
+    /// Its `use` event has been reported.
+    pub was_used: Cell<bool>,
     /// A subclass of Java 8's `MagicAccessorImpl`: neither verified nor checked for access.
     pub is_magic_accessor: bool,
 }

@@ -83,7 +83,8 @@ macro_rules! event_kinds {
 }
 
 event_kinds! {
-    /// A loader is created. The subject is the loader's own class, under the new loader's name.
+    /// A loader is created. The subject is the loader's own class, under the new loader's name; the bootstrap
+    /// loader has none.
     Loader {
         #[serde(skip_serializing_if = "Option::is_none")]
         parent: Option<String>,
@@ -141,6 +142,8 @@ event_kinds! {
     Error {
         phase: Phase,
         throwable: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
         cause: String,
         #[serde(skip_serializing_if = "Option::is_none")]
         site: Option<Site>,

@@ -85,6 +85,15 @@ pub enum Record {
     Console(Output),
 }
 
+impl Record {
+    pub fn seq(&self) -> u64 {
+        match self {
+            Record::Event(event) => event.seq,
+            Record::Console(output) => output.seq,
+        }
+    }
+}
+
 /// The buffer between a VM and its host.
 #[derive(Debug, Default)]
 pub struct Events {
@@ -157,8 +166,34 @@ impl Events {
 
     /// Pauses once, at the next recorded event that matches. `None` runs freely. Either lifts a pause in force.
     pub fn pause_at(&mut self, condition: Option<PauseCondition>) {
-        self.pause_at = condition;
-        self.paused_on = None;
+        let held_back = &self.records[self.released()..];
+        let met = condition.as_ref().and_then(|condition| {
+            held_back.iter().find(|record| {
+                matches!(record, Record::Event(event) if condition.matches(&event.subject, event.details.kind()))
+            })
+        });
+        self.paused_on = met.map(Record::seq);
+        self.pause_at = condition.filter(|_| met.is_none());
+    }
+
+    /// How many records the host may see. One step of the VM, such as a collection, can report several events; those
+    /// after the one that it paused on are held back, so that stepping skips none.
+    fn released(&self) -> usize {
+        self.paused_on.map_or(self.records.len(), |last| self.records.partition_point(|record| record.seq() <= last))
+    }
+
+    /// Corrects the `loader` event of this loader, if it has not been taken yet.
+    pub fn amend_search_path(&mut self, loader: &str, amended: Vec<String>) {
+        let found = self.records.iter_mut().find_map(|record| match record {
+            Record::Event(event) if event.subject.loader == loader => match &mut event.details {
+                Details::Loader { search_path, .. } => Some(search_path),
+                _ => None,
+            },
+            _ => None,
+        });
+        if let Some(search_path) = found {
+            *search_path = amended;
+        }
     }
 
     /// The `seq` of the event that met the pause condition. While there is one, the VM must not go on.
@@ -176,7 +211,8 @@ impl Events {
     /// Takes all that was recorded since the last call.
     pub fn take(&mut self) -> Vec<Record> {
         self.backlog = 0;
-        std::mem::take(&mut self.records)
+        let held_back = self.records.split_off(self.released());
+        std::mem::replace(&mut self.records, held_back)
     }
 
     /// [`take`](Self::take) as bytes, for `www/api/records.ts`. Each record is a tag (0 for an event, else the

@@ -120,6 +120,22 @@ impl Vm {
         Ok(())
     }
 
+    /// Tells the observer that a watched method starts, or that the next instruction returns from it.
+    #[inline(never)]
+    pub(super) fn watch(self, at: Frame) -> Next {
+        let next = Frame { pc: at.pc + ir::INSN_SIZE, ..at };
+        if !self.is_observed() {
+            return Next::at(next);
+        }
+        self.stack().top.set(at);
+        match (Insn::at(at.pc).op, Insn::at(next.pc)) {
+            (ir::Op::WatchEntry, _) => self.observe_entry(at),
+            (_, Insn { op: ir::Op::ReturnA, b, .. }) => self.observe_return(at.fp, at.slot(b)),
+            _ => self.observe_return(at.fp, None),
+        }
+        if self.regs.attention.get() { self.suspend(next) } else { Next::at(next) }
+    }
+
     /// A `Loop` instruction has used up its budget.
     #[inline(never)]
     pub(super) fn report_loop(self, at: Frame) -> Next {

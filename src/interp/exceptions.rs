@@ -2,6 +2,7 @@
 
 use super::Next;
 use crate::class::MethodRef;
+use crate::events::LoadReason;
 use crate::heap::Obj;
 use crate::ir::Insn;
 use crate::mem::{self, Addr};
@@ -17,7 +18,10 @@ impl Vm {
         self.stack().top.set(at);
         match self.without_java(throw).0.as_mut() {
             Abrupt::Object(throwable) => self.unwind(throwable.get(), at),
-            Abrupt::PastHandlers(throwable) => self.unwind_in_caller(throwable.get(), at.fp),
+            Abrupt::PastHandlers(throwable) => {
+                self.observe_throw(at, throwable.get());
+                self.unwind_in_caller(throwable.get(), at.fp)
+            }
             Abrupt::UseBytecode => Next::at(Frame { pc: Insn::at(at.pc).imm, ..at }),
             Abrupt::Fault(message) => {
                 self.stop_with(Status::Fault(std::mem::take(message)));
@@ -57,6 +61,9 @@ impl Vm {
             }
             if let Some(next) = self.catch(throwable, at) {
                 return next;
+            }
+            if MethodRef::at(frame::method(at.fp)).is_watched() {
+                self.observe_throw(at, throwable);
             }
             match self.caller_for(throwable, at.fp) {
                 Some(caller) => at = caller,
@@ -112,10 +119,12 @@ impl Vm {
         let class = MethodRef::at(frame::method(at.fp)).class;
         let throwable = throwable.root();
         let work = async move {
-            self.resolve_class(class, index).await.map_err(|error| match class.failure(index) {
-                Some(_) => error,
-                // Such as a stack overflow in the loader: trying this handler again would only repeat it.
-                None => Abrupt::PastHandlers(throwable.clone()).into(),
+            self.resolve_class_for(LoadReason::Catch, class, index).await.map_err(|error| {
+                match class.failure(index) {
+                    Some(_) => error,
+                    // Such as a stack overflow in the loader: trying this handler again would only repeat it.
+                    None => Abrupt::PastHandlers(throwable.clone()).into(),
+                }
             })?;
             Err(Abrupt::Object(throwable).into())
         };

@@ -26,6 +26,11 @@ impl Site {
         self.method.class
     }
 
+    /// Reports that the instruction does not suit what its reference has resolved to.
+    fn refuse(self, error: Throw) -> Throw {
+        self.class().vm.resolution_failed(self.class(), error)
+    }
+
     fn rewrite(self, change: impl FnOnce(Insn) -> Insn) {
         mem::store(self.pc, change(Insn { op: self.origin.op, ..Insn::at(self.pc) }));
     }
@@ -88,7 +93,7 @@ impl Vm {
         };
         if opcode == NEW {
             if class.has_flag(access::ABSTRACT | access::INTERFACE) {
-                return Err(Throw::new("java/lang/InstantiationError", class.binary_name()));
+                return Err(site.refuse(Throw::new("java/lang/InstantiationError", class.binary_name())));
             }
             self.initialize_for(site, class, Trigger::New).await?;
         }
@@ -117,19 +122,19 @@ impl Vm {
                 .member_ref(site.origin.index)
                 .and_then(|member| site.class().resolved_class(member.class));
             let (expected, class) = (staticness(wants_static), named.unwrap_or(field.class).binary_name());
-            return Err(Throw::incompatible_change(format!(
+            return Err(site.refuse(Throw::incompatible_change(format!(
                 "Expected {expected} field {class}.{}",
                 text(field.name())
-            )));
+            ))));
         }
         if let PUTSTATIC | PUTFIELD = opcode {
-            self.check_final_store(site, field)?;
+            self.check_final_store(site, field).map_err(|error| site.refuse(error))?;
         }
         if wants_static {
             self.initialize_for(
                 site,
                 field.class,
-                if opcode == GETSTATIC { Trigger::GetStatic } else { Trigger::PutStatic },
+                if opcode == GETSTATIC { Trigger::GetStatic(field) } else { Trigger::PutStatic(field) },
             )
             .await?;
         }
@@ -164,7 +169,9 @@ impl Vm {
     async fn quicken_call(self, site: Site) -> Result<()> {
         let Origin { opcode, index, bci, .. } = site.origin;
         if opcode == INVOKEDYNAMIC {
-            let (adapter, call) = Box::pin(self.link_dynamic_call(site.method, bci, index)).await?;
+            let (adapter, call) =
+                Box::pin(self.link_dynamic_call(site.method, bci, index)).await.map_err(|error| site.refuse(error))?;
+            self.observe_resolution(site.class(), index);
             return Ok(install_call(site, Op::CallHandle, adapter, None, Some(call)));
         }
         let (named, method) = self.resolve_method(site.class(), index).await?;
@@ -174,10 +181,10 @@ impl Vm {
                 INVOKEVIRTUAL => "Expecting non-static method",
                 _ => "Expected instance not static method",
             };
-            return Err(Throw::incompatible_change(format!(
+            return Err(site.refuse(Throw::incompatible_change(format!(
                 "{message} {}",
                 named.external_method_name(method.name(), method.descriptor())
-            )));
+            ))));
         }
         if method.is_signature_polymorphic() {
             let (adapter, call) = Box::pin(self.link_handle_call(site.class(), index, method)).await?;
@@ -185,10 +192,12 @@ impl Vm {
         }
         let (op, target) = match opcode {
             INVOKESTATIC => {
-                self.initialize_for(site, method.class, Trigger::InvokeStatic).await?;
+                self.initialize_for(site, method.class, Trigger::InvokeStatic(method)).await?;
                 (Op::CallStatic, method)
             }
-            INVOKESPECIAL => (Op::CallDirect, special_target(site.class(), named, method)?),
+            INVOKESPECIAL => {
+                (Op::CallDirect, special_target(site.class(), named, method).map_err(|error| site.refuse(error))?)
+            }
             INVOKEVIRTUAL if method.is_statically_bound() => (Op::CallDirect, method),
             _ => (Op::CallSelected, method),
         };

@@ -405,6 +405,7 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                 }
                 Op::Throw => break 'cold vm.unwind(non_null!(B), here!()),
 
+                Op::WatchEntry | Op::WatchReturn => break 'cold vm.watch(here!()),
                 Op::Unresolved => break 'cold vm.resolve_at(here!()),
                 Op::Enter => break 'cold vm.enter(fp),
                 Op::Resume => break 'cold vm.resume_operation(fp),

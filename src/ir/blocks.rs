@@ -130,6 +130,9 @@ fn scan(bytecode: &[u8], source: Option<&classfile::Code>) -> Result<(Vec<bool>,
 
 impl Builder<'_> {
     fn prologue(&mut self, has_native: bool) -> Result<()> {
+        if self.method.is_watched() {
+            self.emitter.emit(Insn::new(WatchEntry));
+        }
         if let Some(lock) = self.lock {
             let mirror = Insn { imm: self.method.class.mirror, ..Insn::new(ConstA) };
             self.emitter.emit(Insn { a: lock, ..if self.method.is_static() { mirror } else { Insn::new(MoveA) } });
@@ -292,6 +295,9 @@ impl Builder<'_> {
     fn leave(&mut self, result: Kind) -> Result<()> {
         if let Some(b) = self.lock {
             self.emitter.emit(Insn { b, ..Insn::new(MonitorExit) });
+        }
+        if self.method.is_watched() {
+            self.emitter.emit(Insn::new(WatchReturn));
         }
         let returns = [ReturnI, ReturnJ, ReturnF, ReturnD, ReturnA];
         self.emitter.simple(if result == Kind::Void { Return } else { Op::for_kind(result, returns) }, 0)

@@ -212,8 +212,9 @@ operations! {
     b"----<": Return;
     b"--A-^": Throw;
 
-    // Only the interpreter sees the rest. `Unresolved` stands for an operation that has not run yet.
-    b"----.": Unresolved Enter Resume;
+    // Only the interpreter sees the rest. `Unresolved` stands for an operation that has not run yet. A watched
+    // method starts with `WatchEntry`, and has a `WatchReturn` before each return.
+    b"----.": WatchEntry WatchReturn Unresolved Enter Resume;
 }
 
 impl Op {

@@ -20,7 +20,7 @@ impl Vm {
         let name = [b"[", &*component.descriptor()].concat();
         let mut class = self.blank_class(component.loader, &name, Some(object), interfaces.into());
         class.shape = if component.is_primitive() { Shape::PrimitiveArray } else { Shape::ReferenceArray };
-        class.component = Some(component);
+        (class.component, class.is_jdk) = (Some(component), component.is_jdk);
         class.module.set(component.module.get());
         class.element_shift = component.kind.size().ilog2() as u8;
         class.store_mask = if component.kind == Kind::Boolean { 1 } else { u8::MAX };

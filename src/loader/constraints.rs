@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::class::{ClassRef, LoaderRef, binary_name, text};
+use crate::class::{ClassRef, FieldRef, LoaderRef, MethodRef, binary_name, text};
 use crate::classfile::descriptor;
 use crate::throw::{Result, Throw};
 use crate::vm::Vm;
@@ -80,7 +80,7 @@ impl Vm {
                         text(&class.name)
                     ),
                     false => {
-                        let (kind, home) = (class.external_kind(), self.describe_home(recorded));
+                        let (kind, home) = (class.external_kind(), self.describe_home_and_parent(recorded));
                         format!("loader {who} attempted duplicate {kind} definition for {name}. ({home})")
                     }
                 }));
@@ -97,7 +97,7 @@ impl Vm {
                 false => format!(
                     "loader constraint violation: loader {who} wants to load {kind} {name}. A different {kind} with the same name was previously loaded by {}. ({})",
                     self.describe_loader(bound.loader),
-                    self.describe_home(bound),
+                    self.describe_home_and_parent(bound),
                     kind = class.external_kind(),
                 ),
             }));
@@ -106,33 +106,112 @@ impl Vm {
         Ok(())
     }
 
-    /// Imposes that the loaders of two classes agree on each class in a field or method descriptor. `action` says what
-    /// needs that, as in `resolving method m`.
-    pub(super) fn constrain(
-        self,
-        first: ClassRef,
-        second: ClassRef,
-        signature: &[u8],
-        action: impl FnOnce() -> String,
-    ) -> Result<()> {
+    /// Imposes that the two loaders agree on each class in the member's descriptor.
+    pub(super) fn constrain(self, agreement: Agreement) -> Result<()> {
+        let (first, second, signature) = agreement.parties();
         if first.loader == second.loader {
             return Ok(());
         }
         let is_method = signature.starts_with(b"(");
-        let parameters = is_method.then(|| descriptor::parameters(signature)).into_iter().flatten();
-        let types = parameters.chain([if is_method { descriptor::return_type(signature) } else { signature }]);
+        let result = if is_method { descriptor::return_type(signature) } else { signature };
+        let types = is_method.then(|| descriptor::parameters(signature)).into_iter().flatten().chain([result]);
         let mut names = types.filter_map(|field| descriptor::class_name(&field[descriptor::dimensions(field)..]));
-        let Some(name) = names.find(|name| !self.loading.constraints.impose(name, first.loader, second.loader)) else {
-            return Ok(());
-        };
-        Err(linkage_error(format!(
-            "loader constraint violation: when {} the class loader {} of the current class, {}, and the class loader {} for the defining class, {}, have different Class objects for the type {} used in the signature",
-            action(),
-            self.describe_loader(first.loader),
-            first.binary_name(),
-            self.describe_loader(second.loader),
-            second.binary_name(),
-            binary_name(name),
-        )))
+        match names.find(|name| !self.loading.constraints.impose(name, first.loader, second.loader)) {
+            Some(name) if self.is_java8() => Err(linkage_error(agreement.violation_on_java8(self, name))),
+            Some(name) => Err(linkage_error(agreement.violation(self, name))),
+            None => Ok(()),
+        }
     }
+}
+
+/// Why the loaders of two classes must mean the same classes by the names in a descriptor (JVMS 5.4.2, 5.4.3.2 to 5.4.3.4).
+#[derive(Clone, Copy)]
+pub(super) enum Agreement {
+    Field { referrer: ClassRef, field: FieldRef },
+    Method { referrer: ClassRef, named: ClassRef, method: MethodRef },
+    Override { class: ClassRef, method: MethodRef, overridden: MethodRef },
+    Implementation { class: ClassRef, method: MethodRef, declared: MethodRef },
+}
+
+impl Agreement {
+    fn parties<'a>(self) -> (ClassRef, ClassRef, &'a [u8]) {
+        match self {
+            Self::Field { referrer, field } => (referrer, field.class, field.get().descriptor()),
+            Self::Method { referrer, method, .. } => (referrer, method.class, method.get().descriptor()),
+            Self::Override { method, overridden: other, .. } | Self::Implementation { method, declared: other, .. } => {
+                (method.class, other.class, method.get().descriptor())
+            }
+        }
+    }
+
+    fn violation(self, vm: Vm, disputed: &[u8]) -> String {
+        let (first, second, signature) = self.parties();
+        let [loader, other_loader] = [first, second].map(|class| vm.describe_loader(class.loader));
+        let [home, other_home] = [first, second].map(|class| vm.describe_home_and_parent(class));
+        let (name, other) = (first.binary_name(), second.binary_name());
+        let differ = |name| format!("have different Class objects for the type {name} used in the signature");
+        match self {
+            Self::Field { field, .. } => format!(
+                "{VIOLATION}: when resolving field \"{}\" of type {disputed}, the class loader {loader} of the current class, {name}, and the class loader {other_loader} for the field's defining {}, {other}, have different Class objects for type {disputed} ({home}; {other_home})",
+                text(field.name()),
+                second.external_kind(),
+                disputed = binary_name(disputed),
+            ),
+            Self::Method { named, method, .. } => format!(
+                "{VIOLATION}: when resolving {} {} the class loader {loader} of the current class, {}, and the class loader {other_loader} for the method's defining class, {}, {} ({home}; {other_home})",
+                method_kind(named),
+                named.external_method_name(method.name(), signature),
+                text(&first.name),
+                text(&second.name),
+                differ(text(disputed)),
+            ),
+            Self::Override { class, method, .. } => format!(
+                "{VIOLATION} for class {}: when selecting overriding method {} the class loader {loader} of the selected method's type {name} and the class loader {other_loader} for its super type {other} {} ({home}; {other_home})",
+                class.binary_name(),
+                method.external_name(),
+                differ(binary_name(disputed)),
+            ),
+            Self::Implementation { class, declared, .. } => format!(
+                "{VIOLATION} in interface itable initialization for class {}: when selecting method {} the class loader {other_loader} for super interface {other}, and the class loader {loader} of the selected method's {}, {name} {} ({other_home}; {home})",
+                class.binary_name(),
+                declared.external_name(),
+                first.external_kind(),
+                differ(binary_name(disputed)),
+            ),
+        }
+    }
+
+    fn violation_on_java8(self, vm: Vm, disputed: &[u8]) -> String {
+        let (first, second, signature) = self.parties();
+        let [loader, other_loader] =
+            [first, second].map(|class| format!("(instance of {})", vm.describe_loader(class.loader)));
+        let (name, other, disputed) = (text(&first.name), text(&second.name), text(disputed));
+        let differ = format!("have different Class objects for the type {disputed} used in the signature");
+        match self {
+            Self::Field { field, .. } => format!(
+                "{VIOLATION}: when resolving field \"{}\" the class loader {loader} of the referring class, {other}, and the class loader {other_loader} for the field's resolved type, {disputed}, have different Class objects for that type",
+                text(field.name()),
+            ),
+            Self::Method { named, method, .. } => format!(
+                "{VIOLATION}: when resolving {} \"{}\" the class loader {loader} of the current class, {name}, and the class loader {other_loader} for the method's defining class, {other}, {differ}",
+                method_kind(named),
+                named.external_method_name(method.name(), signature),
+            ),
+            Self::Override { method, .. } => format!(
+                "{VIOLATION}: when resolving overridden method \"{}\" the class loader {loader} of the current class, {name}, and its superclass loader {other_loader}, {differ}",
+                method.external_name(),
+            ),
+            Self::Implementation { class, method, .. } => format!(
+                "{VIOLATION} in interface itable initialization: when resolving method \"{}\" the class loader {loader} of the current class, {}, and the class loader {other_loader} for interface {other} {differ}",
+                method.external_name(),
+                text(&class.name),
+            ),
+        }
+    }
+}
+
+const VIOLATION: &str = "loader constraint violation";
+
+fn method_kind(named: ClassRef) -> &'static str {
+    if named.is_interface() { "interface method" } else { "method" }
 }

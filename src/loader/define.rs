@@ -5,8 +5,10 @@ use std::cell::{Cell, OnceCell, RefCell};
 use super::layout;
 use crate::class::{Class, ClassRef, LoaderRef, Method, NO_VTABLE_INDEX, Shape, State, binary_name, member_key, text};
 use crate::classfile::{ClassFile, ParseOptions, access, descriptor};
+use crate::events::LoadReason;
 use crate::heap::{Obj, Root};
 use crate::mem::{Block, Ptr, Table};
+use crate::observe::Need;
 use crate::thread::BoxFuture;
 use crate::throw::{Result, Throw};
 use crate::value::Kind;
@@ -21,6 +23,8 @@ pub struct Definition {
     pub source: Option<String>,
     pub protection_domain: Option<Root>,
     pub hidden: Option<Hidden>,
+    /// The bootstrap loader found it. Threads may race to define such a class, and all get the winner's.
+    pub is_from_boot_path: bool,
 }
 
 /// How a hidden class, or an anonymous one on Java 8, is defined.
@@ -35,7 +39,15 @@ pub struct Hidden {
 
 impl Definition {
     pub fn new(loader: LoaderRef, bytes: Vec<u8>) -> Definition {
-        Definition { loader, bytes, name: None, source: None, protection_domain: None, hidden: None }
+        Definition {
+            loader,
+            bytes,
+            name: None,
+            source: None,
+            protection_domain: None,
+            hidden: None,
+            is_from_boot_path: false,
+        }
     }
 }
 
@@ -44,9 +56,21 @@ impl Vm {
     /// its mirror is rooted.
     pub fn define_class(self, mut definition: Definition) -> BoxFuture<'static, ClassRef> {
         Box::pin(async move {
-            let file = self.parse(&mut definition)?;
-            let object = definition.loader.object().map(Obj::root).filter(|_| definition.hidden.is_none());
-            let class = self.holding_loader_lock(object.as_ref(), self.derive(&definition, file)).await?;
+            let loader = definition.loader;
+            let object = loader.object().map(Obj::root).filter(|_| definition.hidden.is_none());
+            let outcome = match self.parse(&mut definition) {
+                Ok(file) => {
+                    definition.name.get_or_insert_with(|| file.name().into());
+                    self.holding_loader_lock(object.as_ref(), self.derive(&definition, file)).await
+                }
+                Err(error) => Err(error),
+            };
+            if let Err(error) = &outcome {
+                self.observe_failed_definition(loader, definition.name.as_deref().unwrap_or_default(), error);
+            }
+            let _alive = outcome.as_ref().ok().map(|class| class.mirror().root());
+            self.after_event().await;
+            let class = outcome?;
             if let Some(loader) = object {
                 let add_class =
                     self.library_class("java/lang/ClassLoader").library_method("addClass", "(Ljava/lang/Class;)V");
@@ -62,7 +86,7 @@ impl Vm {
             java: self.java,
             enable_preview: self.options.borrow().enable_preview,
             trusted: definition.loader.is_boot(),
-            lenient_names: false,
+            lenient_names: definition.loader.is_builtin(),
             name: name.as_deref().filter(|_| definition.hidden.is_none()),
         };
         let file = ClassFile::parse(std::mem::take(&mut definition.bytes), &options);
@@ -87,6 +111,9 @@ impl Vm {
         self.loading.defining.borrow_mut().retain(|other| *other != attempt);
         let (superclass, interfaces) = supertypes?;
         self.reserve_metadata(file.bytes().len()).await?;
+        if let Some(winner) = loader.recorded_class(file.name()).filter(|_| definition.is_from_boot_path) {
+            return Ok(winner);
+        }
 
         // Until it is recorded the class is garbage, which a failed check leaves to the collector.
         let class = self.create_class(definition, file, superclass, interfaces)?;
@@ -104,12 +131,18 @@ impl Vm {
         if let Some(domain) = &definition.protection_domain {
             class.set_protection_domain(domain.get());
         }
+        class.was_loaded.set(true);
+        self.observe_load(class, definition.source.as_deref().unwrap_or("__JVM_DefineClass__"));
         Ok(class)
     }
 
     fn note_boot_package(self, class: ClassRef, definition: &Definition) {
         let mut packages = self.loading.boot_packages.borrow_mut();
-        if let Some(source) = definition.source.as_deref().filter(|_| !packages.contains_key(class.package())) {
+        if let Some(source) = definition
+            .source
+            .as_deref()
+            .filter(|_| definition.is_from_boot_path && !packages.contains_key(class.package()))
+        {
             packages.insert(class.package().into(), source.into());
         }
     }
@@ -118,7 +151,9 @@ impl Vm {
     async fn load_supertypes(self, loader: LoaderRef, file: &ClassFile) -> Result<(Option<ClassRef>, Vec<ClassRef>)> {
         let mut interfaces = Vec::with_capacity(file.interfaces.len());
         for &index in &file.interfaces {
-            let interface = self.load_class(loader, file.class_name(index)).await?;
+            let interface = self
+                .load_class_for(Need::Of(LoadReason::Interface, file.name()), loader, file.class_name(index))
+                .await?;
             if !interface.is_interface() {
                 let (class, other) = (binary_name(file.name()), interface.binary_name());
                 return Err(Throw::incompatible_change(match self.is_java8() {
@@ -132,7 +167,7 @@ impl Vm {
             interfaces.push(interface);
         }
         let Some(name) = file.super_name() else { return Ok((None, interfaces)) };
-        Ok((Some(self.load_class(loader, name).await?), interfaces))
+        Ok((Some(self.load_class_for(Need::Of(LoadReason::Superclass, file.name()), loader, name).await?), interfaces))
     }
 
     fn check_supertypes(self, class: ClassRef) -> Result<()> {
@@ -160,11 +195,25 @@ impl Vm {
         let file = supertype.file();
         let Some(mut permitted) = file.permitted_subclasses().filter(|_| !self.is_java8()) else { return Ok(()) };
         let (name, other) = (class.binary_name(), supertype.binary_name());
+        let [loader, other_loader] = [class, supertype].map(|class| move || self.describe_loader(class.loader));
         let message = if class.loader != supertype.loader || class.module.get() != supertype.module.get() {
-            format!("Failed same module check: subclass {name} is in another module than sealed class {other}")
-        } else if !class.has_flag(access::PUBLIC) && !class.shares_package_with(&supertype) {
+            let module = |class: ClassRef| class.module.get().map_or("unnamed module", |module| &module.get().name);
             format!(
-                "Failed same package check: non-public subclass {name} is in another package than sealed class {other}"
+                "Failed same module check: subclass {name} is in module '{}' with loader {}, and sealed class {other} is in module '{}' with loader {}",
+                module(class),
+                loader(),
+                module(supertype),
+                other_loader()
+            )
+        } else if !class.has_flag(access::PUBLIC) && !class.shares_package_with(&supertype) {
+            let package =
+                |class: ClassRef| if class.package().is_empty() { "unnamed".to_owned() } else { text(class.package()) };
+            format!(
+                "Failed same package check: non-public subclass {name} is in package '{}' with classloader {}, and sealed class {other} is in package '{}' with classloader {}",
+                package(class),
+                loader(),
+                package(supertype),
+                other_loader()
             )
         } else if !permitted.any(|index| *file.class_name(index) == *class.name) {
             format!("Failed listed permitted subclass check: class {name} is not a permitted subclass of {other}")
@@ -204,6 +253,7 @@ impl Vm {
         }
         class.file = Some(file);
         class.module.set(class.loader.module_of_package(class.package()));
+        class.is_jdk = self.is_jdk_class(&class, definition.source.as_deref());
         let class = Ptr::new(class);
         let mirror_size = layout::lay_out_fields(class);
         let methods = (0..class.file().methods.len()).map(|index| self.new_method(class, index as u16)).collect();
@@ -283,6 +333,9 @@ impl Vm {
             initializing_thread: Cell::new(None),
             nest_host: OnceCell::new(),
             is_hidden: false,
+            is_jdk: true,
+            was_loaded: Cell::new(false),
+            was_used: Cell::new(false),
             anonymous_host: None,
             has_finalizer: superclass.is_some_and(|superclass| superclass.has_finalizer),
             is_magic_accessor: superclass.is_some_and(|superclass| superclass.is_magic_accessor),

@@ -1,6 +1,7 @@
 //! Initialization (JVMS 5.5).
 
-use crate::class::{ClassRef, State};
+use crate::class::{ClassRef, FieldRef, MethodRef, State};
+use crate::events::Phase;
 use crate::heap::Root;
 use crate::thread::{Blocker, BoxFuture};
 use crate::throw::{Abrupt, Result, Throw};
@@ -10,9 +11,9 @@ use crate::vm::Vm;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trigger {
     New,
-    GetStatic,
-    PutStatic,
-    InvokeStatic,
+    GetStatic(FieldRef),
+    PutStatic(FieldRef),
+    InvokeStatic(MethodRef),
     MethodHandle,
     Reflection,
     /// This subclass or implementing class is being initialized.
@@ -25,7 +26,14 @@ pub enum Trigger {
 impl Vm {
     /// Returns once the class is initialized, or at once if this thread is initializing it.
     pub async fn initialize(self, class: ClassRef, trigger: Trigger) -> Result<()> {
-        if class.is_initialized() { Ok(()) } else { self.initialize_now(class, trigger).await }
+        if !class.is_initialized() {
+            self.initialize_now(class, trigger).await?;
+        }
+        if self.awaits_use(class) && class.is_initialized() {
+            self.observe_use(class, trigger);
+            self.after_event().await;
+        }
+        Ok(())
     }
 
     /// Loads and initializes a bootstrap class.
@@ -35,32 +43,47 @@ impl Vm {
         Ok(class)
     }
 
-    fn initialize_now(self, class: ClassRef, _trigger: Trigger) -> BoxFuture<'static, ()> {
+    fn initialize_now(self, class: ClassRef, trigger: Trigger) -> BoxFuture<'static, ()> {
         Box::pin(async move {
             let _alive = class.mirror().root();
             self.link(class).await?;
             let thread = self.current_thread();
+            if let Some(other) = class.initializing_thread.get().filter(|&other| other != thread) {
+                self.observe_wait(class, other);
+            }
             while class.initializing_thread.get().is_some_and(|other| other != thread) {
                 self.block(Blocker::Initialization(class), None).await;
             }
             match class.state.get() {
-                State::Erroneous => return Err(self.earlier_failure(class)),
+                State::Erroneous => {
+                    let error = self.earlier_failure(class);
+                    self.observe_failure(class, Phase::Initialize, &error);
+                    return Err(error);
+                }
                 State::Initializing | State::Initialized => return Ok(()),
                 State::Loaded | State::Linked => {}
             }
             class.state.set(State::Initializing);
             class.initializing_thread.set(Some(thread));
+            self.observe_initialization(class, trigger);
+            self.after_event().await;
 
             let outcome = self.run_initializers(class).await;
 
             class.state.set(if outcome.is_ok() { State::Initialized } else { State::Erroneous });
             class.initializing_thread.set(None);
-            if outcome.is_ok() {
+            // An instruction that ran during initialization may be the first use after it, and is seen only if it is
+            // resolved again.
+            if outcome.is_ok() && !self.awaits_use(class) {
                 self.loading.provisional.borrow_mut().retain(|&(_, awaited)| awaited != class);
             } else {
                 self.revoke_provisional_code();
             }
             self.wake_all(|blocker| matches!(blocker, Blocker::Initialization(awaited) if *awaited == class));
+            if outcome.is_ok() {
+                self.observe_initialized(class);
+            }
+            self.after_event().await;
             outcome
         })
     }
@@ -80,6 +103,7 @@ impl Vm {
         }
         let Err(throw) = outcome else { return Ok(()) };
         let throwable = self.throwable_of(throw).await?;
+        self.observe_failed_initializer(class, throwable.get(), !supertypes_failed);
         self.remember_failed_initialization(class, &throwable).await;
         if supertypes_failed || throwable.get().is_instance_of("java/lang/Error") {
             return Err(Abrupt::Object(throwable).into());

@@ -1,7 +1,9 @@
 //! Linking: verification, then preparation (JVMS 5.4.1 and 5.4.2).
 
+use super::constraints::Agreement;
 use crate::class::{ClassRef, MethodRef, State};
 use crate::classfile::{Constant, access};
+use crate::events::Phase;
 use crate::thread::BoxFuture;
 use crate::throw::Result;
 use crate::value::IntoJava;
@@ -18,14 +20,22 @@ impl Vm {
             for supertype in class.superclass.into_iter().chain(class.interfaces.to_vec()) {
                 self.link(supertype).await?;
             }
-            if class.state.get() == State::Loaded {
-                self.verify(class).await?;
+            if class.state.get() != State::Loaded {
+                return Ok(());
             }
+            let verified = self.verify(class).await;
+            let was_checked = verified.inspect_err(|error| self.observe_failure(class, Phase::Verify, error))?;
             // Verification runs loaders, which may have linked the class meanwhile.
             if class.state.get() == State::Loaded {
-                self.constrain_overrides(class)?;
-                self.prepare(class)?;
+                self.observe_verification(class, was_checked);
+                self.after_event().await;
+            }
+            if class.state.get() == State::Loaded {
+                let prepared = self.constrain_overrides(class).and_then(|()| self.prepare(class));
+                prepared.inspect_err(|error| self.observe_failure(class, Phase::Prepare, error))?;
                 class.state.set(State::Linked);
+                self.observe_preparation(class);
+                self.after_event().await;
             }
             Ok(())
         })
@@ -36,16 +46,11 @@ impl Vm {
         if class.is_interface() || class.loader.is_boot() {
             return Ok(());
         }
-        let agree = |method: MethodRef, other: MethodRef| {
-            self.constrain(method.class, other.class, method.descriptor(), || {
-                format!("selecting overriding method {}", method.external_name())
-            })
-        };
         let inherited = class.superclass.map_or(&[][..], ClassRef::vtable_entries);
         for (&method, &overridden) in
             class.vtable_entries().iter().zip(inherited).filter(|(method, overridden)| method != overridden)
         {
-            agree(method, overridden)?;
+            self.constrain(Agreement::Override { class, method, overridden })?;
         }
         let is_mixed = |interface: &&ClassRef| {
             class.ancestors().any(|ancestor| ancestor.loader != interface.loader && ancestor.superclass.is_some())
@@ -54,7 +59,7 @@ impl Vm {
             let is_selected =
                 |method: &&MethodRef| method.has_signature_of(&declared) && method.has_flag(access::PUBLIC);
             if let Some(&method) = class.vtable_entries().iter().find(is_selected).filter(|_| !declared.is_static()) {
-                agree(method, declared)?;
+                self.constrain(Agreement::Implementation { class, method, declared })?;
             }
         }
         Ok(())

@@ -138,7 +138,7 @@ impl Vm {
         }
         let [reader, owner] = [from, to].map(|class| match class.module.get() {
             Some(module) => format!("module {}", module.name),
-            None => format!("unnamed module @0x{:08x}", self.module_of(class).map_or(0, Obj::identity_hash)),
+            None => format!("unnamed module @0x{:x}", self.module_of(class).map_or(0, Obj::identity_hash)),
         });
         let reason = match is_read {
             false => format!("{reader} does not read {owner}"),

@@ -1,9 +1,12 @@
 //! Resolution of symbolic references (JVMS 5.4.3). Each pool entry is resolved once, when first used.
 
+use super::constraints::Agreement;
 use crate::class::{Class, ClassRef, Failure, FieldRef, MethodRef, external_type, text};
-use crate::classfile::{Constant, MemberRef};
+use crate::classfile::{Constant, MemberRef, opcode};
+use crate::events::{LoadReason, Phase};
 use crate::heap::{Obj, Root, Slot};
 use crate::mem::Ptr;
+use crate::observe::Need;
 use crate::thread::BoxFuture;
 use crate::throw::{Abrupt, Result, Throw};
 use crate::vm::Vm;
@@ -60,6 +63,7 @@ impl Vm {
     ) -> Result<T> {
         let earlier = class.failure(index).map(Obj::root);
         if let Some(earlier) = earlier {
+            self.observe_repeated_failure(class, earlier.get());
             return Err(Abrupt::Object(self.copy_of_error(&earlier).await?).into());
         }
         let throw = match attempt.await {
@@ -84,22 +88,46 @@ impl Vm {
         Ok(copy)
     }
 
+    /// Reports a failure of resolution that no other class's `error` event accounts for.
+    pub(crate) fn resolution_failed(self, referrer: ClassRef, error: Throw) -> Throw {
+        self.observe_failure(referrer, Phase::Resolve, &error);
+        error
+    }
+
+    /// Makes a pool entry direct, unless another thread was first, and returns what stands.
+    async fn conclude<T>(self, class: ClassRef, index: u16, target: Ptr<T>) -> Ptr<T> {
+        let is_first = class.resolved_as::<T>(index).is_none();
+        let target = class.settle(index, target);
+        if is_first {
+            self.observe_resolution(class, index);
+            self.after_event().await;
+        }
+        target
+    }
+
     /// JVMS 5.4.3.1.
     pub async fn resolve_class(self, class: ClassRef, index: u16) -> Result<ClassRef> {
         match class.resolved_class(index) {
             Some(resolved) => Ok(resolved),
-            None => self.resolve_class_now(class, index).await,
+            None => self.resolve_class_for(LoadReason::Resolve, class, index).await,
         }
     }
 
-    fn resolve_class_now(self, class: ClassRef, index: u16) -> BoxFuture<'static, ClassRef> {
+    pub(crate) fn resolve_class_for(
+        self,
+        why: LoadReason,
+        class: ClassRef,
+        index: u16,
+    ) -> BoxFuture<'static, ClassRef> {
         Box::pin(self.resolving(class, index, async move {
             let name = class.file().class_name(index);
             // No loader knows a hidden class by name, but its own pool does.
-            let resolved =
-                if name == class.file().name() { class } else { self.load_class(class.loader, name).await? };
-            self.check_class_access(class, resolved)?;
-            Ok(class.settle(index, resolved))
+            let resolved = match name == class.file().name() {
+                true => class,
+                false => self.load_class_for(Need::Of(why, &class.name), class.loader, name).await?,
+            };
+            self.check_class_access(class, resolved).map_err(|error| self.resolution_failed(class, error))?;
+            Ok(self.conclude(class, index, resolved).await)
         }))
     }
 
@@ -110,8 +138,8 @@ impl Vm {
         }
         let member = class.member(index)?;
         let named = self.resolve_class(class, member.class).await?;
-        let field = self.find_field(Some(class), named, member.name, member.descriptor).await?;
-        Ok(class.settle(index, field))
+        let field = self.find_field(Some(class), named, member.name, member.descriptor).await;
+        Ok(self.conclude(class, index, field.map_err(|error| self.resolution_failed(class, error))?).await)
     }
 
     /// Looks a field up as resolution does, with the checks of access and of loader constraints if there is a `referrer`.
@@ -133,7 +161,7 @@ impl Vm {
         })?;
         if let Some(referrer) = referrer {
             self.check_field_access(referrer, named, field).await?;
-            self.constrain(referrer, field.class, descriptor, || format!("resolving field \"{}\"", text(name)))?;
+            self.constrain(Agreement::Field { referrer, field })?;
         }
         Ok(field)
     }
@@ -145,16 +173,34 @@ impl Vm {
         if let Some(method) = class.resolved_as(index) {
             return Ok((named, method));
         }
+        let method = match self.check_method_tag(class, index, named, &member) {
+            Ok(()) => self.find_method(Some(class), named, member.name, member.descriptor).await,
+            Err(error) => Err(error),
+        };
+        Ok((named, self.conclude(class, index, method.map_err(|error| self.resolution_failed(class, error))?).await))
+    }
+
+    /// A `Methodref` must name a class, and an `InterfaceMethodref` an interface.
+    fn check_method_tag(self, class: ClassRef, index: u16, named: ClassRef, member: &MemberRef) -> Result<()> {
         let wants_interface = matches!(class.file().constant(index), Constant::InterfaceMethod { .. });
-        if named.is_interface() != wants_interface && !(self.is_java8() && class.is_hidden) {
-            let (found, expected) = if wants_interface { ("class", "interface") } else { ("interface", "class") };
-            return Err(Throw::incompatible_change(format!(
-                "Found {found} {}, but {expected} was expected",
-                named.binary_name()
-            )));
+        let opcode = || self.activations().next().and_then(|frame| frame.opcode());
+        if named.is_interface() == wants_interface {
+            return Ok(());
         }
-        let method = self.find_method(Some(class), named, member.name, member.descriptor).await?;
-        Ok((named, class.settle(index, method)))
+        // For these two, HotSpot goes by the class and not by the tag, which it has checked only since Java 9.
+        if let Some(opcode::INVOKESTATIC | opcode::INVOKESPECIAL) = opcode() {
+            let expected = if wants_interface { "Methodref" } else { "InterfaceMethodref" };
+            let method = named.external_method_name(member.name, member.descriptor);
+            return match self.is_java8() {
+                true => Ok(()),
+                false => Err(Throw::incompatible_change(format!("Method {method} must be {expected} constant"))),
+            };
+        }
+        if self.is_java8() && class.is_hidden {
+            return Ok(());
+        }
+        let (found, expected) = if wants_interface { ("class", "interface") } else { ("interface", "class") };
+        Err(Throw::incompatible_change(format!("Found {found} {}, but {expected} was expected", named.binary_name())))
     }
 
     /// As [`Vm::find_field`], for a method or constructor. A signature-polymorphic method matches any descriptor.
@@ -181,9 +227,7 @@ impl Vm {
         if let Some(referrer) = referrer {
             self.check_method_access(referrer, named, method).await?;
             if !method.is_signature_polymorphic() {
-                self.constrain(referrer, method.class, descriptor, || {
-                    format!("resolving method {}", method.external_name())
-                })?;
+                self.constrain(Agreement::Method { referrer, named, method })?;
             }
         }
         Ok(method)
@@ -198,8 +242,11 @@ impl Vm {
             if let Constant::String { utf8 } = class.file().constant(index) {
                 return Ok(class.settle(index, class.hold(Some(self.intern_mutf8(class.file().utf8(utf8))?))));
             }
-            let value = Box::pin(self.resolving(class, index, self.compute_constant(class, index))).await?;
-            Ok(class.settle(index, class.hold(value.as_ref().map(Root::get))))
+            let attempt = async {
+                self.compute_constant(class, index).await.map_err(|error| self.resolution_failed(class, error))
+            };
+            let value = Box::pin(self.resolving(class, index, attempt)).await?;
+            Ok(self.conclude(class, index, class.hold(value.as_ref().map(Root::get))).await)
         })
     }
 }

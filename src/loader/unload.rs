@@ -64,6 +64,7 @@ impl Vm {
         let is_dead = |class: ClassRef| !is_live(class.mirror());
         let classes: Vec<_> = self.classes.borrow_mut().extract_if(.., |class| is_dead(*class)).collect();
         let loaders: Vec<_> = self.loaders.borrow_mut().extract_if(.., |loader| is_dead_loader(*loader)).collect();
+        classes.iter().for_each(|&class| self.observe_unload(class));
         if !classes.is_empty() || !loaders.is_empty() {
             self.revoke_provisional_code();
             self.loading.constraints.forget(is_dead_loader, is_dead);

@@ -5,7 +5,8 @@ use crate::throw::Result;
 use crate::vm::Vm;
 
 impl Vm {
-    pub(super) async fn verify(self, _class: ClassRef) -> Result<()> {
-        Ok(())
+    /// Returns whether the class was checked, rather than trusted.
+    pub(super) async fn verify(self, _class: ClassRef) -> Result<bool> {
+        Ok(false)
     }
 }

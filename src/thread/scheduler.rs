@@ -328,7 +328,12 @@ impl Vm {
     /// Pauses the whole VM until the host has this runtime chunk.
     pub async fn download(self, chunk: String) {
         self.stop_with(Status::NeedChunk(chunk));
-        // The wait must not cost the thread its turn: the order of events would depend on the network.
+        self.wait_for_host().await;
+    }
+
+    /// Lets `run` return, and goes on when it is called again.
+    pub(crate) async fn wait_for_host(self) {
+        // The wait must not cost the thread its turn: the order of events would depend on the network or the user.
         self.scheduler.slice_end.set(u64::MAX);
         self.checkpoint().await;
         self.scheduler.slice_end.set(self.host.monotonic_nanos() + TIME_SLICE_NANOS);

@@ -12,6 +12,7 @@ use std::cell::{Cell, RefCell};
 use super::operation::Operation;
 use crate::heap::Root;
 use crate::mem::{self, Addr, Block, Ptr};
+use crate::observe::Watches;
 use crate::vm::Vm;
 
 /// The header of a frame, by its frame pointer.
@@ -103,6 +104,8 @@ pub struct Stack {
     pub(super) is_queued: Cell<bool>,
     /// It has not run since a collection saw that it holds no young reference.
     pub(super) is_tenured: Cell<bool>,
+    /// The calls of class loaders that are running on it, while events are wanted.
+    pub watches: Watches,
     /// Its place in the scheduler's list.
     pub(super) index: Cell<usize>,
 }
@@ -128,12 +131,18 @@ impl Stack {
             pins: Cell::new(0),
             is_queued: Cell::new(false),
             is_tenured: Cell::new(false),
+            watches: Watches::default(),
             index: Cell::new(0),
         }
     }
 
     pub fn limit(&self) -> Addr {
         self.memory.borrow().end() - SLACK
+    }
+
+    /// Names a frame in a way that stays the same when the stack grows.
+    pub fn depth_of(&self, fp: Addr) -> u32 {
+        fp - self.memory.borrow().start()
     }
 
     /// Whether a frame that ends at `end` is within `-Xss`.

@@ -38,6 +38,12 @@ impl Activation {
         self.method.code.get().map_or(0, |code| code.bci_at(self.pc))
     }
 
+    /// The opcode of that bytecode; `None` in a method that has not started.
+    pub fn opcode(&self) -> Option<u8> {
+        let code = self.method.code.get()?;
+        code.origins.get(code.index_of(self.pc)).map(|origin| origin.opcode)
+    }
+
     pub fn line(&self) -> Option<u16> {
         self.method.line_of(self.bci())
     }

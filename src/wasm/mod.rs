@@ -117,7 +117,7 @@ pub fn take_records() -> Vec<u8> {
 
 #[wasm_bindgen]
 pub fn inspect(class_id: u32) -> JsValue {
-    to_js(&None::<crate::events::ClassInspection>.filter(|_| class_id > 0))
+    to_js(&jvm().inspect(class_id))
 }
 
 #[wasm_bindgen(js_name = wantsStdin)]

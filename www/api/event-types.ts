@@ -61,7 +61,7 @@ export interface StaticField {
   constant?: true;
 }
 
-/** A loader was created. `class` is the loader's own class and `loader` its name. */
+/** A loader was created. `class` is the loader's own class, empty for the bootstrap loader, and `loader` its name. */
 export interface LoaderCreatedEvent extends ClassStamp { kind: "loader"; parent?: LoaderName; searchPath: string[] }
 export interface RequestEvent extends ClassStamp { kind: "request"; by: Requester }
 /** `searchPath` is empty when the VM cannot know where a custom loader looked. */
@@ -103,6 +103,8 @@ export interface PhaseErrorEvent extends ClassStamp {
   phase: Phase;
   /** The throwable's class name. */
   throwable: string;
+  /** Its message, in HotSpot's words. */
+  message?: string;
   /** The cause in plain words. */
   cause: string;
   site?: Site;

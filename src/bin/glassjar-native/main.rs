@@ -1,5 +1,6 @@
 //! Runs the VM natively, without the JIT, for debuggers and profilers: `glassjar-native RUNTIME_DIR [java options] ...`.
-//! The class path and the jar are copied into the guest under their own absolute names.
+//! The class path and the jar are copied into the guest under their own absolute names. With `EVENTS` set to
+//! `user`, `classes` or `all`, loader events go to standard error.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -73,6 +74,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     options.class_path.iter().flat_map(|path| path.split(':')).for_each(|entry| copy_in(&jvm, Path::new(entry)));
     if let Launch::Jar(jar) = &options.launch {
         copy_in(&jvm, Path::new(jar));
+    }
+    if let Ok(detail) = std::env::var("EVENTS") {
+        jvm.events().set_detail(serde_json::from_value(detail.into())?);
     }
     jvm.launch(options);
     loop {

@@ -55,6 +55,11 @@ impl Runtime {
         Ok(self.pack_for(container, name)?.is_some_and(|pack| pack.contains(container, name)))
     }
 
+    /// Whether any module or jar has the package of a class, given by its internal name. Needs no download.
+    pub fn has_package_of(&self, class: &str) -> bool {
+        class.contains('/') && self.manifest.directory.containers_near(class).any(|found| found != Manifest::LOOSE)
+    }
+
     pub(super) fn boot_class(&mut self, file_name: &str) -> FsResult<Option<BootClass>> {
         for container in self.boot_containers_near(file_name) {
             if let Some(bytes) = self.entry(container, file_name)? {

@@ -1,6 +1,6 @@
 //! Every way in which Java code hands the VM a class file.
 
-use super::{CLASS_LOADER, internal_name};
+use super::CLASS_LOADER;
 use crate::class::ClassRef;
 use crate::classfile::Constant;
 use crate::heap::{Obj, Root};
@@ -53,7 +53,7 @@ fn copy_range(bytes: &Root, offset: i32, length: i32) -> Result<Vec<u8>> {
 
 fn describe(vm: Vm, loader: &Maybe, name: Maybe, bytes: Vec<u8>, domain: Maybe, source: Maybe) -> Definition {
     Definition {
-        name: name.map(|name| internal_name(name.get())),
+        name: name.map(|name| name.get().to_internal_name()),
         source: source.map(|source| source.get().to_text()),
         protection_domain: domain,
         ..Definition::new(vm.loader_of(loader.as_ref().map(Root::get)), bytes)

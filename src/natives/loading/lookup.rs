@@ -1,9 +1,10 @@
 //! Finding classes that the VM has, or can get without Java code.
 
-use super::{CLASS_LOADER, internal_name};
+use super::CLASS_LOADER;
 use crate::class::ClassRef;
 use crate::heap::{Obj, Root};
 use crate::natives::Registry;
+use crate::observe::Need;
 use crate::throw::Result;
 use crate::vm::Vm;
 
@@ -14,7 +15,7 @@ pub fn register(registry: &mut Registry) {
         // HotSpot, too, links a class only when it must.
         .leaf("resolveClass0", |_, _: Obj, _: Obj| Ok(()))
         .leaf("findLoadedClass0", |vm: Vm, this: Obj, name: Option<Obj>| {
-            Ok(name.and_then(|name| vm.loader_of(Some(this)).recorded_class(&internal_name(name))))
+            Ok(name.and_then(|name| vm.loader_of(Some(this)).recorded_class(&name.to_internal_name())))
         })
         .resumable("findBootstrapClass", find_bootstrap_class)
         .resumable("findBootstrapClass", |vm, _: Root, name| find_bootstrap_class(vm, name));
@@ -27,6 +28,6 @@ pub fn register(registry: &mut Registry) {
 }
 
 async fn find_bootstrap_class(vm: Vm, name: Option<Root>) -> Result<Option<ClassRef>> {
-    let Some(name) = name.map(|name| internal_name(name.get())) else { return Ok(None) };
-    vm.find_class(vm.boot_loader(), &name).await
+    let Some(name) = name.map(|name| name.get().to_internal_name()) else { return Ok(None) };
+    vm.find_class_for(Need::Running, vm.boot_loader(), &name).await
 }

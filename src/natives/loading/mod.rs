@@ -8,7 +8,6 @@ mod module;
 mod packages;
 
 use super::Registry;
-use crate::heap::Obj;
 
 pub fn register(registry: &mut Registry) {
     assertions::register(registry);
@@ -21,8 +20,3 @@ pub fn register(registry: &mut Registry) {
 
 const CLASS_LOADER: &str = "java/lang/ClassLoader";
 const BOOT_LOADER: &str = "jdk/internal/loader/BootLoader";
-
-/// The internal form of a `String` that holds a class's or package's name.
-fn internal_name(name: Obj) -> Box<[u8]> {
-    name.to_mutf8().into_iter().map(|byte| if byte == b'.' { b'/' } else { byte }).collect()
-}

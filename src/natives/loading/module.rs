@@ -1,6 +1,6 @@
 //! `java.lang.Module`: tells the VM of each module, and of each edge that access control must know.
 
-use super::{BOOT_LOADER, internal_name};
+use super::BOOT_LOADER;
 use crate::class::{Package, text};
 use crate::heap::Obj;
 use crate::natives::Registry;
@@ -40,7 +40,8 @@ fn define(
     location: Option<Obj>,
     packages: Option<Obj>,
 ) -> Result<()> {
-    let packages = packages.map_or(&[][..], Obj::references).iter().flatten().copied().map(internal_name).collect();
+    let packages =
+        packages.map_or(&[][..], Obj::references).iter().flatten().copied().map(Obj::to_internal_name).collect();
     vm.define_module(module, is_open, version.map(Obj::to_text), location.map(Obj::to_text), packages)
 }
 
@@ -56,7 +57,7 @@ fn add_reads(_: Vm, from: Obj, to: Option<Obj>) -> Result<()> {
 
 fn export(from: Obj, package: Obj, change: impl FnOnce(&mut Package)) -> Result<()> {
     let Some(module) = from.named_module() else { return Ok(()) };
-    let (name, mut packages) = (internal_name(package), module.loader.packages.borrow_mut());
+    let (name, mut packages) = (package.to_internal_name(), module.loader.packages.borrow_mut());
     packages.get_mut(&name).filter(|package| package.module == module).map(change).ok_or_else(|| {
         Throw::illegal_argument(format!("Package {} not found in from_module {}", text(&name), module.name))
     })
