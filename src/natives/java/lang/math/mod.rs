@@ -1,4 +1,9 @@
 //! `java.lang.Float`, `Double`, `Math` and `StrictMath`. Java 25 computes all but the square root in Java.
+//!
+//! `StrictMath` must round as fdlibm does. The `libm` crate descends from it, and serves where it still agrees.
+
+mod exponential;
+mod trigonometric;
 
 use crate::natives::Registry;
 
@@ -6,25 +11,25 @@ type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
 
 const UNARY: [(&str, Unary); 15] = [
-    ("sin", libm::sin),
-    ("cos", libm::cos),
-    ("tan", libm::tan),
+    ("sin", trigonometric::sin),
+    ("cos", trigonometric::cos),
+    ("tan", trigonometric::tan),
     ("asin", libm::asin),
     ("acos", libm::acos),
     ("atan", libm::atan),
     ("exp", libm::exp),
-    ("log", libm::log),
-    ("log10", libm::log10),
-    ("cbrt", libm::cbrt),
-    ("sinh", libm::sinh),
-    ("cosh", libm::cosh),
-    ("tanh", libm::tanh),
+    ("log", exponential::log),
+    ("log10", exponential::log10),
+    ("cbrt", exponential::cbrt),
+    ("sinh", exponential::sinh),
+    ("cosh", exponential::cosh),
+    ("tanh", exponential::tanh),
     ("expm1", libm::expm1),
-    ("log1p", libm::log1p),
+    ("log1p", exponential::log1p),
 ];
 
 const BINARY: [(&str, Binary); 4] =
-    [("IEEEremainder", libm::remainder), ("atan2", libm::atan2), ("pow", power), ("hypot", libm::hypot)];
+    [("IEEEremainder", libm::remainder), ("atan2", libm::atan2), ("pow", power), ("hypot", exponential::hypot)];
 
 pub fn register(registry: &mut Registry) {
     registry
@@ -50,4 +55,23 @@ pub fn register(registry: &mut Registry) {
 /// Unlike C, Java leaves 1 to an infinite or undefined power undefined.
 fn power(base: f64, exponent: f64) -> f64 {
     if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { libm::pow(base, exponent) }
+}
+
+/// The exponent and the first 20 bits of the fraction, by which fdlibm tells ranges apart.
+fn high_word(x: f64) -> u32 {
+    (x.abs().to_bits() >> 32) as u32
+}
+
+fn from_high_word(word: u32) -> f64 {
+    f64::from_bits(u64::from(word) << 32)
+}
+
+/// Without its last 32 bits, so that products of two such are exact.
+fn upper_half(x: f64) -> f64 {
+    f64::from_bits(x.to_bits() >> 32 << 32)
+}
+
+/// Horner's rule. The constant term is first.
+fn polynomial(x: f64, coefficients: &[f64]) -> f64 {
+    coefficients.iter().rev().copied().reduce(|sum, coefficient| coefficient + x * sum).unwrap_or(0.0)
 }
