@@ -51,7 +51,7 @@ lint: toolchain
 	oxlint --type-aware --deny-warnings
 
 bench: test-toolchain package
-	node tests/bench/run.ts
+	node tests/bench/run.ts $(ONLY)
 
 toolchain:
 	@scripts/toolchain.sh

@@ -44,7 +44,7 @@ const SAME_EVERYWHERE = [
 /** Ends a run that hangs. No test depends on being faster. */
 const GIVE_UP_MS = Number(process.env.GIVE_UP_SECONDS ?? 600) * 1000;
 
-function run(command: string, args: string[], stdin: Uint8Array | string): Promise<Outcome> {
+export function run(command: string, args: string[], stdin: Uint8Array | string): Promise<Outcome> {
   return new Promise((resolve) => {
     const child = execFile(command, args, { timeout: GIVE_UP_MS, maxBuffer: 1 << 26 }, (error, stdout, stderr) => {
       resolve({ stdout, stderr, status: error ? (error.code ?? error.signal ?? error.message) : 0 });
