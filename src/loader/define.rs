@@ -68,7 +68,7 @@ impl Vm {
             if let Err(error) = &outcome {
                 self.observe_failed_definition(loader, definition.name.as_deref().unwrap_or_default(), error);
             }
-            let _alive = outcome.as_ref().ok().map(|class| class.mirror().root());
+            let _alive = outcome.as_ref().ok().filter(|class| class.is_hidden).map(|class| class.mirror().root());
             self.after_event().await;
             let class = outcome?;
             if let Some(loader) = object {
