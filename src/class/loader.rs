@@ -67,7 +67,7 @@ impl Loader {
     pub(crate) fn new(id: u32, object: Option<Obj>) -> Loader {
         Loader {
             id,
-            object: Cell::new(object.map_or(0, Obj::address)),
+            object: Cell::new(0),
             role: Role::of(object),
             event_name: OnceCell::new(),
             recorded: RefCell::default(),

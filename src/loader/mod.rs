@@ -66,6 +66,8 @@ impl Vm {
         let id = self.loading.next_loader_id.get();
         self.loading.next_loader_id.set(id + 1);
         let loader = Ptr::new(Loader::new(id, object));
+        // Through the barrier, so that young collections update it.
+        self.heap.store_ref(crate::mem::address_of(&loader.object), object.map_or(0, Obj::address));
         object.inspect(|object| object.set_vm_word(0, loader.address()));
         self.loaders.borrow_mut().push(loader);
         loader
