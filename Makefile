@@ -11,6 +11,7 @@ VITE := vite --config www/page/vite.config.ts
 RUNTIMES := build/runtime/8/manifest.bin build/runtime/25/manifest.bin
 RUST_SOURCES := $(shell find src -name '*.rs') Cargo.toml Cargo.lock
 PACKER_SOURCES := $(shell find src/bin/glassjar-pack* src/files/runtime -type f)
+WASM_TEST := WASM_BINDGEN_TEST_TIMEOUT=600 wasm-pack test --mode no-install --headless --chrome
 TESTS ?= tests/**/*.test.ts
 
 .PHONY: build play package dev test test-rust test-wasm test-js lint bench toolchain test-toolchain clean
@@ -38,15 +39,18 @@ test-rust: $(RUNTIMES)
 	cargo test --locked
 
 test-wasm: $(RUNTIMES)
-	cd examples/rust-test && wasm-pack test --mode no-install --headless --chrome --release
+	mkdir -p build/tests/web
+	$(TOOLCHAIN)/jdk8/bin/javac -Xlint:all -Werror -d build/tests/web tests/web/*.java
+	$(WASM_TEST) -- --locked --features embed --test web
+	cd examples/rust-test && JAVAC=$(TOOLCHAIN)/jdk25/bin/javac $(WASM_TEST)
 
 test-js:
 	node --test --test-concurrency=2 --test-reporter=spec '$(TESTS)'
 
 lint: toolchain
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
-	cargo clippy --locked --lib --target wasm32-unknown-unknown --features web -- -D warnings
+	cargo clippy --locked --all-targets --features embed -- -D warnings
+	cargo clippy --locked --lib --test web --target wasm32-unknown-unknown --all-features -- -D warnings
 	tsc
 	oxlint --type-aware --deny-warnings
 

@@ -74,15 +74,19 @@ const catalog = {
 writeFileSync("build/js/catalog.js", `export default ${JSON.stringify(catalog, null, 2)};\n`);
 
 // The bundles below lie beside runtime/. The page is bundled later, by Vite, from build/js/.
-writeFileSync("build/js/assets.js", assetsModule("./runtime"));
+writeFileSync("build/js/assets.js", assetsModule(`../../${RUNTIME}`));
+writeFileSync("build/js/packaged-assets.js", assetsModule("./runtime"));
+const packagedAssets: Plugin = {
+  name: "packaged-assets",
+  setup: (bundler) => bundler.onResolve({ filter: /^#build\/assets$/ }, () => ({ path: resolve("build/js/packaged-assets.js") })),
+};
 const browserEntries = [{ in: "www/api/index.ts", out: "index" }, { in: "www/element/index.ts", out: "element" }];
 await Promise.all([
-  build({ ...common, entryPoints: browserEntries.filter((entry) => existsSync(entry.in)), format: "esm", splitting: true, outdir: PACKAGE }),
+  build({ ...common, entryPoints: browserEntries.filter((entry) => existsSync(entry.in)), plugins: [inlineCss, packagedAssets], format: "esm", splitting: true, outdir: PACKAGE }),
   build({ ...forNode, entryPoints: ["www/api/index.ts"], format: "esm", outfile: `${PACKAGE}/node.mjs` }),
   build({ ...nodeScript, entryPoints: ["www/api/platform/node-worker.ts"], banner: { js: scriptPrologue }, outdir: PACKAGE }),
   build({ ...nodeScript, entryPoints: ["www/cli/main.ts"], banner: { js: `#!/usr/bin/env node\n${scriptPrologue}` }, outfile: `${PACKAGE}/cli.js` }),
 ]);
-writeFileSync("build/js/assets.js", assetsModule(`../../${RUNTIME}`));
 
 chmodSync(`${PACKAGE}/cli.js`, 0o755);
 writeFileSync(`${PACKAGE}/package.json`, packageJson());

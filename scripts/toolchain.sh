@@ -7,6 +7,8 @@
 #   firefox/  bin/chromium  bin/chromedriver  jars/   for the tests
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# Several checkouts can share one toolchain.
+[ -z "${GLASSJAR_TOOLCHAIN:-}" ] || [ -e .toolchain ] || ln -s "$GLASSJAR_TOOLCHAIN" .toolchain
 mkdir -p .toolchain/bin
 root=$(cd .toolchain && pwd -P)
 export PATH="$root/tools/bin:$PATH"
@@ -71,7 +73,8 @@ set_up_build() {
     cargo install wasm-bindgen-cli --version "$version" --locked --force --root "$root/wasm-bindgen" \
       --config profile.release.opt-level=1 --config profile.release.lto=false
   fi
-  # The scripts stay off because `prepare` is this very build.
+  # npm's `prepare` is this very build, and comes after npm has installed.
+  [ "${npm_lifecycle_event:-}" = prepare ] && return
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --include=dev
 }
 

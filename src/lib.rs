@@ -3,6 +3,8 @@
 //! [`Jvm`] is the way in. It never blocks: [`Jvm::run`] works for a while, and says what it needs next.
 
 pub mod classfile;
+#[cfg(feature = "embed")]
+pub mod embed;
 pub mod events;
 pub mod files;
 pub mod host;

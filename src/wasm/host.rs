@@ -12,6 +12,8 @@ mod js {
     extern "C" {
         pub fn performance() -> web_sys::Performance;
         pub fn crypto() -> web_sys::Crypto;
+        #[wasm_bindgen(js_name = timeZone)]
+        pub fn time_zone() -> String;
         pub fn chunk(name: &str) -> Option<Vec<u8>>;
         #[wasm_bindgen(js_name = installCode)]
         pub fn install_code(module: &[u8], table_size: u32) -> bool;
@@ -56,6 +58,10 @@ impl Host for WebHost {
 
     fn epoch_nanos(&self) -> i64 {
         js_sys::Date::now() as i64 * NANOS_PER_MILLI as i64
+    }
+
+    fn time_zone(&self) -> String {
+        js::time_zone()
     }
 
     fn fill_random(&self, buffer: &mut [u8]) {

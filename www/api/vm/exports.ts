@@ -67,6 +67,7 @@ export interface MountHost {
 export interface Host {
   performance(): Pick<Performance, "now">;
   crypto(): { getRandomValues(buffer: Uint8Array<ArrayBuffer>): unknown };
+  timeZone(): string;
   chunk(name: string): Uint8Array | undefined;
   installCode(module: Uint8Array<ArrayBuffer>, tableSize: number): boolean;
   tableSize(): number;

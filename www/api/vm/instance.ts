@@ -29,6 +29,7 @@ export async function instantiate(module: WebAssembly.Module, surroundings: Surr
   const host: Host = {
     performance: () => clock,
     crypto: () => entropy,
+    timeZone: () => new Intl.DateTimeFormat().resolvedOptions().timeZone || "UTC",
     chunk: (name) => surroundings.chunk?.(name),
     tableSize: () => table.length,
     installCode(code, tableSize) {

@@ -8,7 +8,7 @@ type Import = (...args: never[]) => unknown;
 /** By the name that wasm-bindgen gives, without its prefix and hash. */
 const PASSED_AS_THEY_ARE = new Set([
   // The host.
-  "chunk", "crypto", "getRandomValues", "installCode", "now", "performance", "tableSize",
+  "chunk", "crypto", "getRandomValues", "installCode", "now", "performance", "tableSize", "timeZone",
   // Mounts.
   "change", "close", "list", "open", "read", "readLink", "setLength", "stat", "statOpen", "write",
   // Making and reading plain values.

@@ -1,0 +1,5 @@
+public class FizzBuzz {
+    public static String of(int n) {
+        while (true) {}
+    }
+}
