@@ -118,7 +118,7 @@ async fn through_lookup(
     let class = vm.define_class(definition).await?;
     let mirror = class.mirror().root();
     mirror.get().set("classData", class_data);
-    if !class.shares_package_with(&lookup) {
+    if (!class.is_hidden || nest_host.is_some()) && !class.shares_package_with(&lookup) {
         return Err(Throw::illegal_argument("Lookup class and defined class are in different packages"));
     }
     if initializes {

@@ -20,6 +20,8 @@ const CALLER_SENSITIVE: i32 = 0x10_0000;
 const TRUSTED_FINAL: i32 = 0x20_0000;
 pub const HIDDEN_MEMBER: i32 = 0x40_0000;
 const KIND_SHIFT: u32 = 24;
+const SEARCH_SUPERCLASSES: i32 = 0x10_0000;
+const SEARCH_INTERFACES: i32 = 0x20_0000;
 
 const INTERNAL_ERROR: &str = "java/lang/InternalError";
 
@@ -58,7 +60,7 @@ fn set_field(member: Obj, field: FieldRef, is_setter: bool) {
 
 /// The kind that the member gets tells the library how to call it, and need not be the kind that was asked for.
 fn set_method(member: Obj, mut method: MethodRef, named: ClassRef, may_dispatch: bool) {
-    let mut flags = method_flags(method) | if method.is_named("<init>") { IS_CONSTRUCTOR } else { IS_METHOD };
+    let mut flags = method_flags(method) | method_kind(method);
     let mut owner = method.class;
     let object = owner.vm.known.object();
     let kind = if method.is_static() {
@@ -82,6 +84,54 @@ fn set_method(member: Obj, mut method: MethodRef, named: ClassRef, may_dispatch:
     member.set("flags", flags);
     member.set("clazz", owner);
     member.set_vm_word(0, method.address());
+}
+
+/// Java 8's search for a class's members. Resolves `results` to the matches after the first `skipped`, and returns
+/// how many of those there are, whether they fit or not.
+#[expect(clippy::too_many_arguments, reason = "the library declares them")]
+pub fn search(
+    _: Vm,
+    class: ClassRef,
+    name: Option<Obj>,
+    descriptor: Option<Obj>,
+    flags: i32,
+    _caller: Option<Obj>,
+    skipped: i32,
+    results: Obj,
+) -> Result<i32> {
+    let wanted = [name, descriptor].map(|text| text.map(Obj::to_mutf8));
+    let matches = |kind: i32, texts: [&[u8]; 2]| {
+        flags & kind != 0
+            && wanted.iter().zip(texts).all(|(wanted, text)| wanted.as_ref().is_none_or(|wanted| wanted == text))
+    };
+    let superclasses = class.ancestors().take(if flags & SEARCH_SUPERCLASSES != 0 { usize::MAX } else { 1 });
+    let interfaces = class.all_interfaces.iter().copied().filter(|_| flags & SEARCH_INTERFACES != 0);
+    let mut found = Vec::new();
+    for owner in superclasses.chain(interfaces) {
+        found.extend(
+            owner
+                .fields
+                .iter()
+                .filter(|field| matches(IS_FIELD, [field.name(), field.descriptor()]))
+                .map(Member::Field),
+        );
+        let is_match = |method: &MethodRef| {
+            !method.is_named("<clinit>") && matches(method_kind(*method), [method.name(), method.descriptor()])
+        };
+        found.extend(owner.methods.iter().filter(is_match).map(Member::Method));
+    }
+    let found = found.get(skipped as usize..).unwrap_or_default();
+    for (&result, &member) in results.references().iter().flatten().zip(found) {
+        match member {
+            Member::Field(field) => set_field(result, field, false),
+            Member::Method(method) => set_method(result, method, method.class, true),
+        }
+    }
+    Ok(found.len() as i32)
+}
+
+fn method_kind(method: MethodRef) -> i32 {
+    if method.is_named("<init>") { IS_CONSTRUCTOR } else { IS_METHOD }
 }
 
 /// Fills in what a resolved member lacks.

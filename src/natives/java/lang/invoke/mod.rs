@@ -5,7 +5,7 @@ pub mod member_name;
 
 use crate::heap::{Obj, Root};
 use crate::natives::Registry;
-use crate::throw::Result;
+use crate::throw::{Result, Throw};
 use crate::vm::Vm;
 
 pub fn register(registry: &mut Registry) {
@@ -17,6 +17,7 @@ pub fn register(registry: &mut Registry) {
         .leaf("expand", member_name::expand)
         .resumable("resolve", |vm, member, caller| member_name::resolve(vm, member, caller, 0, false))
         .resumable("resolve", member_name::resolve)
+        .leaf("getMembers", member_name::search)
         .leaf("objectFieldOffset", offset)
         .leaf("staticFieldOffset", offset)
         .leaf("staticFieldBase", |_, member: Obj| member_name::field_of(member).map(|field| field.class))
@@ -27,6 +28,18 @@ pub fn register(registry: &mut Registry) {
         .leaf("getNamedCon", |_, _which: i32, _name: Obj| Ok(0))
         // Asks whether `guardWithTest` should count its branches for the compiler.
         .leaf("getConstant", |_, _which: i32| Ok(0));
+    // A call instruction is linked past these natives, so only reflection reaches them.
+    for name in ["invoke", "invokeExact"] {
+        registry.class("java/lang/invoke/MethodHandle").leaf(
+            name,
+            move |_, _this: Obj, _: Option<Obj>| -> Result<Obj> {
+                Err(Throw::new(
+                    "java/lang/UnsupportedOperationException",
+                    format!("MethodHandle.{name} cannot be invoked reflectively"),
+                ))
+            },
+        );
+    }
 }
 
 async fn set_target(vm: Vm, site: Root, target: Root) -> Result<()> {

@@ -110,15 +110,14 @@ impl Namer<'_> {
         let source = self.sources.source(bci, depth).filter(|_| detail > 0)?;
         let (file, instruction) = (self.method.class.file(), Instruction::decode(self.code.bytecode, source)?);
         let member = || file.member_ref(instruction.index());
-        let or_dots = |part: Option<String>| part.unwrap_or_else(|| "...".to_owned());
         Some(match instruction.opcode {
             ILOAD | ALOAD => self.local(instruction.index(), source, self.sources.before(bci)?),
             ACONST_NULL => "null".to_owned(),
             opcode @ ICONST_M1..=ICONST_5 => (i32::from(opcode) - i32::from(ICONST_0)).to_string(),
             BIPUSH | SIPUSH => instruction.operand.to_string(),
             IALOAD | AALOAD => {
-                let array = or_dots(self.expression(source, 1, detail - 1));
-                format!("{array}[{}]", or_dots(self.index(source, detail)))
+                let array = self.expression(source, 1, detail - 1).unwrap_or_else(|| "<array>".to_owned());
+                format!("{array}[{}]", self.index(source, detail).as_deref().unwrap_or("..."))
             }
             GETSTATIC => member().map(|field| format!("{}.{}", class_name(file, field), text(field.name)))?,
             GETFIELD => {
