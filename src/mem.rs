@@ -183,6 +183,12 @@ pub fn slice_mut<'a, T>(address: Addr, length: u32) -> &'a mut [T] {
     unsafe { std::slice::from_raw_parts_mut(pointer(address), length as usize) }
 }
 
+/// Whether the first kilobyte reads as zeros. On wasm it lies below all data, at the far end of the stack.
+pub fn low_memory_is_clear() -> bool {
+    cfg!(target_arch = "wasm32")
+        && (0..1024).step_by(8).all(|address| unsafe { pointer::<u64>(address).read_volatile() } == 0)
+}
+
 /// Owned raw memory, aligned to eight bytes.
 pub struct Block {
     start: Addr,

@@ -24,6 +24,11 @@ impl Vm {
         stamp(self.heap.allocate_small(class.instance_size), class)
     }
 
+    /// Cleared memory of a small size as an object of this class, for the caller to fill in.
+    pub(crate) fn new_sized_object(self, class: ClassRef, size: u32) -> Obj {
+        stamp(self.heap.allocate_small(size), class)
+    }
+
     /// `class` is the array's own class. A large array may end in [`Abrupt::Collect`].
     #[inline]
     pub fn new_array(self, class: ClassRef, length: i32) -> Result<Obj> {

@@ -14,8 +14,8 @@ use crate::throw::{Abrupt, Result, STACK_OVERFLOW, Throw};
 use crate::value::Kind;
 use crate::vm::{Exit, Vm};
 
-/// Calls of a method between two of its reports.
-const CALL_BUDGET: i32 = 64;
+/// The fuel that one interpreted call, or one iteration of a loop, burns.
+const FUEL_PER_STEP: i32 = 24;
 
 /// The method that a resolved `MemberName` stands for.
 pub fn member_method(member: Obj) -> Option<MethodRef> {
@@ -45,9 +45,9 @@ impl Vm {
         if !self.jit.is_compiled(method) {
             let Some(code) = method.code.get() else { return self.translate(method, entering) };
             if method.budget.get() <= 0 {
-                method.budget.set(CALL_BUDGET);
-                self.jit.report_calls(self, method, code, CALL_BUDGET as u32);
-                if self.burn_fuel(CALL_BUDGET) {
+                let budget = self.jit.report_calls(self, method, &code);
+                method.budget.set(if self.jit.is_compiled(method) { 0 } else { budget });
+                if self.burn_fuel(budget) {
                     return self.suspend(entering);
                 }
             }
@@ -60,8 +60,7 @@ impl Vm {
     }
 
     fn run_compiled(self, entry: u32, method: MethodRef, fp: Addr) -> Next {
-        // Compiled code may overwrite the header's method, but not its caller.
-        let result = crate::jit::call(entry, fp, method);
+        let result = self.run_unit(entry, method, fp);
         match self.regs.exit.get() {
             Exit::None => self.return_from(fp, method.result, result),
             Exit::Suspended => Next::LEAVE,
@@ -90,8 +89,8 @@ impl Vm {
 
     /// Returns whether the thread must get back to the scheduler.
     #[inline]
-    fn burn_fuel(self, amount: i32) -> bool {
-        self.regs.fuel.set(self.regs.fuel.get() - amount);
+    fn burn_fuel(self, steps: i32) -> bool {
+        self.regs.fuel.set(self.regs.fuel.get() - FUEL_PER_STEP * steps);
         self.regs.fuel.get() < 0 && self.poll()
     }
 
@@ -116,7 +115,7 @@ impl Vm {
         method.code.set(Some(code));
         method.start.set(code.start());
         method.frame_size.set(4 * code.slots);
-        self.jit.translated(self, method);
+        self.jit.translated(method);
         Ok(())
     }
 
@@ -141,15 +140,13 @@ impl Vm {
     pub(super) fn report_loop(self, at: Frame) -> Next {
         let method = MethodRef::at(frame::method(at.fp));
         let insn = Insn::at(at.pc);
-        let header = Frame { pc: insn.imm, ..at };
+        if let Some(entry) = insn.compiled_loop() {
+            return self.run_compiled(entry, method, at.fp);
+        }
         mem::store(at.pc, Insn { de: LOOP_BUDGET, ..insn });
-        if self.burn_fuel(LOOP_BUDGET as i32) {
-            return self.suspend(header);
-        }
-        match self.jit.report_loop(self, method, at.pc) {
-            Some(entry) => self.run_compiled(entry, method, at.fp),
-            None => Next::at(header),
-        }
+        self.jit.report_loop(self, method, at.pc);
+        let header = Frame { pc: insn.imm, ..at };
+        if self.burn_fuel(LOOP_BUDGET as i32) { self.suspend(header) } else { Next::at(header) }
     }
 
     #[inline(never)]

@@ -102,7 +102,7 @@ impl Vm {
                 mem::store(at.fp + 4 * code.locals, throwable);
                 let handling = Frame { pc: code.pc_of(handler.target as usize), ..at };
                 // A handler can close a loop that has no `Loop` instruction.
-                self.regs.fuel.set(self.regs.fuel.get() - 16);
+                self.regs.fuel.set(self.regs.fuel.get() - 200);
                 return Some(if self.regs.fuel.get() < 0 && self.poll() {
                     self.suspend(handling)
                 } else {

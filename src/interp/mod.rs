@@ -42,7 +42,6 @@ impl Stubs {
 
 /// Runs the running stack from `top` until it must get back to the scheduler.
 pub fn run_stack(vm: Vm, top: Frame) {
-    vm.jit.open_window(vm, top.fp);
     interpret(vm, top);
     debug_assert_eq!(vm.regs.exit.get(), Exit::Suspended);
     vm.regs.exit.set(Exit::None);

@@ -433,6 +433,7 @@ impl Builder<'_> {
                 .collect(),
             native,
             sites: RefCell::default(),
+            calls: Cell::new(0),
             heat: Cell::new(0),
             analysis: OnceCell::new(),
         }

@@ -64,7 +64,9 @@ pub struct Code {
     reference_arguments: Box<[u16]>,
     pub native: Option<&'static Native>,
     pub sites: RefCell<Vec<Ptr<CallSite>>>,
-    /// Calls and loop iterations so far, roughly.
+    /// Calls that the interpreter has made or may make before the method reports again.
+    pub calls: Cell<u32>,
+    /// Instructions interpreted so far, roughly.
     pub heat: Cell<u32>,
     analysis: OnceCell<Box<Analysis>>,
 }

@@ -40,6 +40,17 @@ impl Insn {
         Insn { de: bits as u32, imm: (bits >> 32) as u32, ..self }
     }
 
+    /// For a `Loop`: the table slot of the loop's compiled code.
+    pub fn compiled_loop(&self) -> Option<u32> {
+        Some(u32::from(self.c) << 16 | u32::from(self.b)).filter(|&slot| slot != 0)
+    }
+
+    /// With no budget left, every iteration takes the slow way, which enters the code.
+    pub fn with_compiled_loop(self, slot: Option<u32>) -> Insn {
+        let slot = slot.unwrap_or(0);
+        Insn { b: slot as u16, c: (slot >> 16) as u16, de: 0, ..self }
+    }
+
     /// The frame slot that holds a call's `index`th argument slot.
     pub fn argument(&self, index: u32) -> u32 {
         match index {

@@ -12,8 +12,8 @@ use crate::vm::Vm;
 
 /// How long a thread runs while others are ready.
 const TIME_SLICE_NANOS: u64 = 4_000_000;
-/// Loop iterations and calls between two looks at the clock.
-const FUEL: i32 = 60_000;
+/// The work between two looks at the clock, in roughly nanoseconds.
+const FUEL: i32 = 1_500_000;
 
 /// Why `run` returned.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,13 @@ pub struct Scheduler {
     /// Bytes that the running thread needs from the next collection, and whether it got them.
     needed_heap: Cell<u32>,
     heap_has_room: Cell<bool>,
+}
+
+impl Scheduler {
+    /// Where compiled code finds the running thread.
+    pub fn current_address(&self) -> Addr {
+        crate::mem::address_of(&self.current)
+    }
 }
 
 impl Vm {

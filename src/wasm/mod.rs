@@ -28,6 +28,12 @@ fn jvm() -> &'static Jvm {
     JVM.with(|jvm| *jvm.get().expect("`create` comes first"))
 }
 
+/// The table in which the JIT's modules put their functions.
+#[wasm_bindgen(js_name = functionTable)]
+pub fn function_table() -> JsValue {
+    wasm_bindgen::function_table()
+}
+
 #[wasm_bindgen(js_name = takesValue)]
 pub fn takes_value(option: &str) -> bool {
     Options::takes_value(option)

@@ -22,6 +22,7 @@ export interface CommandLine {
 
 /** Each throws a string when it refuses. */
 export interface VmExports {
+  functionTable(): WebAssembly.Table;
   takesValue(option: string): boolean;
   parseCommandLine(java: number, args: string[]): CommandLine;
   create(manifest: Uint8Array): void;

@@ -50,11 +50,9 @@ export async function instantiate(module: WebAssembly.Module, surroundings: Surr
   };
   const glue = createGlue(host, surroundings.mounts, { error: notePanic });
   const wasm = await WebAssembly.instantiate(module, sandboxImports(module, glue.imports));
-  const { memory, __indirect_function_table: table } = wasm.exports as {
-    memory: WebAssembly.Memory;
-    __indirect_function_table: WebAssembly.Table;
-  };
+  const { memory } = wasm.exports as { memory: WebAssembly.Memory };
   const instance: Instance = { vm: glue.exports, memory };
   glue.attach(wasm, module);
+  const table = glue.exports.functionTable();
   return instance;
 }

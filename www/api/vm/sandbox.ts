@@ -12,7 +12,7 @@ const PASSED_AS_THEY_ARE = new Set([
   // Mounts.
   "change", "close", "list", "open", "read", "readLink", "setLength", "stat", "statOpen", "write",
   // Making and reading plain values.
-  "new", "debug_string", "number_get", "string_get", "generic", "init_externref_table",
+  "new", "debug_string", "number_get", "string_get", "generic", "init_externref_table", "function_table",
   // Failing.
   "error", "throw",
 ]);

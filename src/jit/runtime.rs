@@ -1,0 +1,149 @@
+//! The Rust functions that compiled code calls through the table, and the one call from Rust into compiled code.
+//!
+//! # Contract
+//! On wasm a function pointer is an index into the table that generated modules import. [`call`] takes only the slot
+//! of a function of the entry type. The engine checks the slot and the type, so a mistake traps.
+#![allow(unsafe_code)]
+
+use crate::class::{ClassRef, MethodRef};
+use crate::heap::Obj;
+use crate::mem::{Addr, Ptr};
+use crate::value::Kind::{self, Double, Int, Long};
+use crate::vm::Vm;
+
+/// The fields of dissolved objects that one exit may pass.
+pub const MAX_VIRTUAL_FIELDS: usize = 384;
+/// The index of the type `(fp, method) -> i64` in a generated module. The helpers' types follow it.
+pub const ENTRY_TYPE: u32 = 0;
+
+type Entry = extern "C" fn(Addr, Addr) -> u64;
+
+#[inline(always)]
+pub fn call(entry: u32, fp: Addr, method: MethodRef) -> u64 {
+    let function = unsafe { std::mem::transmute::<usize, Entry>(entry as usize) };
+    function(fp, method.address())
+}
+
+fn slot_of(function: Entry) -> u32 {
+    function as usize as u32
+}
+
+/// What compiled code calls for a method that is not compiled.
+#[inline]
+pub fn interpreter_entry() -> u32 {
+    slot_of(super::leave::interpret_callee)
+}
+
+/// What it calls for a leaf native.
+#[inline]
+pub fn leaf_entry() -> u32 {
+    slot_of(super::leave::call_leaf)
+}
+
+/// Takes an `ExitSite` in place of the method.
+pub fn leave_entry() -> u32 {
+    slot_of(super::leave::leave)
+}
+
+macro_rules! helpers {
+    ($($name:ident: $function:ident($($parameter:ident),*) -> $result:expr, $takes_vm:literal;)*) => {
+        /// None of these waits, collects, calls Java or changes what compiled code has read. The VM, if it takes that, is the last argument.
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum Helper {
+            $($name,)*
+        }
+
+        impl Helper {
+            pub fn table_slot(self) -> u32 {
+                match self {
+                    $(Helper::$name => $function as *const () as usize as u32,)*
+                }
+            }
+
+            pub fn takes_vm(self) -> bool {
+                [$($takes_vm),*][self as usize]
+            }
+        }
+
+        /// The parameters and result of each type that a generated module declares.
+        pub fn signatures() -> impl Iterator<Item = (&'static [Kind], Option<Kind>)> {
+            [(&[Int, Int][..], Some(Long)), $((&[$($parameter),*][..], $result)),*].into_iter()
+        }
+    };
+}
+
+helpers! {
+    Remember: remember(Int, Int) -> None, true;
+    ExtendEden: extend_eden(Int, Int) -> Some(Int), true;
+    IsSubtype: is_subtype(Int, Int) -> Some(Int), false;
+    SelectMethod: select_method(Int, Int) -> Some(Int), false;
+    LinkMember: link_member(Int, Int, Int) -> Some(Int), false;
+    MonitorEnter: monitor_enter(Int, Int) -> Some(Int), true;
+    MonitorExit: monitor_exit(Int, Int) -> Some(Int), true;
+    NewMultiArray: new_multi_array(Int, Int, Int, Int, Int) -> Some(Int), false;
+    Remainder: remainder(Double, Double) -> Some(Double), false;
+    MultiplyHigh: multiply_high(Long, Long) -> Some(Long), false;
+}
+
+impl Helper {
+    pub fn type_index(self) -> u32 {
+        ENTRY_TYPE + 1 + self as u32
+    }
+}
+
+extern "C" fn remember(slot: Addr, vm: Vm) {
+    vm.heap.remember(slot);
+}
+
+extern "C" fn extend_eden(size: u32, vm: Vm) -> u32 {
+    let has_room = vm.heap.extend_eden(size);
+    vm.jit.is_exit_routine.set(!has_room);
+    has_room.into()
+}
+
+extern "C" fn is_subtype(class: Option<ClassRef>, other: ClassRef) -> u32 {
+    class.is_some_and(|class| class.is_subtype_of(other)).into()
+}
+
+/// Null where the interpreter has to throw.
+extern "C" fn select_method(class: Option<ClassRef>, resolved: MethodRef) -> Option<MethodRef> {
+    class?.select_method(resolved).ok()
+}
+
+/// The target of a `linkTo` call whose first argument is a reference.
+extern "C" fn link_member(first: Option<Obj>, member: MethodRef, selects: u32) -> Option<MethodRef> {
+    match first {
+        None => member.is_static().then_some(member),
+        Some(receiver) if selects != 0 => select_method(Some(receiver.class()), member),
+        Some(_) => Some(member),
+    }
+}
+
+extern "C" fn monitor_enter(object: Obj, vm: Vm) -> u32 {
+    let has_entered = vm.try_enter_monitor(object);
+    vm.jit.is_exit_routine.set(!has_entered);
+    has_entered.into()
+}
+
+extern "C" fn monitor_exit(object: Obj, vm: Vm) -> u32 {
+    vm.exit_monitor(object).is_ok().into()
+}
+
+extern "C" fn new_multi_array(class: ClassRef, count: u32, first: i32, second: i32, third: i32) -> Option<Obj> {
+    let vm = class.vm;
+    let array = (!vm.needs_attention())
+        .then(|| vm.new_multi_array(class, &[first, second, third][..count as usize]).ok())
+        .flatten();
+    vm.jit.is_exit_routine.set(array.is_none());
+    array
+}
+
+extern "C" fn remainder(dividend: f64, divisor: f64) -> f64 {
+    dividend % divisor
+}
+
+extern "C" fn multiply_high(left: i64, right: i64) -> i64 {
+    ((i128::from(left) * i128::from(right)) >> 64) as i64
+}
+
+const _: () = assert!(size_of::<Option<Ptr<u8>>>() == 4, "compiled code passes these as one i32");
