@@ -38,9 +38,10 @@ for (const java of javas) {
     test("one compile leaves nothing behind for the next", async () => {
       const user = { "Main.java": "import lib.*; class Main { Box<?> box; }" };
       const { classes } = await compile({ java, files: { "Box.java": PROJECT["lib/Box.java"] } });
-      assert.equal((await compile({ java, files: user })).ok, false);
+      const without = await compile({ java, files: user });
+      assert.ok(without.diagnostics.some(({ code }) => code === "compiler.err.doesnt.exist"));
       assert.equal((await compile({ java, files: { ...user, ...classes } })).ok, true);
-      assert.equal((await compile({ java, files: user })).diagnostics[0]?.code, "compiler.err.doesnt.exist");
+      assert.deepEqual(await compile({ java, files: user }), without);
     });
 
     test("sources see the jars, and an unknown name gets its import", async () => {

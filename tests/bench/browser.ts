@@ -13,7 +13,8 @@ import { extname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import type { Api, RunOptions, RunResult } from "../../www/api/types.ts";
+import type * as Api from "../../www/api/index.ts";
+import type { RunOptions, RunResult } from "../../www/api/types.ts";
 import { root } from "../support/jvm.ts";
 
 const PACKAGE = join(root, "dist/package");
@@ -40,7 +41,7 @@ const PAGE = `<!doctype html><link rel="icon" href="data:,"><script type="module
   }
 </script>`;
 
-export const loadApi = (): Promise<Api> => import(join(PACKAGE, "node.mjs")) as Promise<Api>;
+export const loadApi = (): Promise<typeof Api> => import(join(PACKAGE, "node.mjs")) as Promise<typeof Api>;
 
 const gzipped = new Map<string, Buffer>();
 
