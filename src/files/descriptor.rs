@@ -2,7 +2,9 @@
 
 use super::namespace::writable;
 use super::path::{LastLink, Place};
+use super::pipe::Pipe;
 use super::tree::{Content, Device};
+use super::watch::Change;
 use super::{Errno, FileType, Files, FsResult, Stat, USER_ID};
 
 /// A file descriptor, as `java.io.FileDescriptor` holds it.
@@ -30,6 +32,8 @@ pub struct OpenOptions {
     pub exclusive: bool,
     /// Fail if the path ends in a symbolic link.
     pub no_follow: bool,
+    /// For the VM to heed: nothing here ever waits.
+    pub non_blocking: bool,
 }
 
 impl OpenOptions {
@@ -46,6 +50,7 @@ impl OpenOptions {
 #[derive(Clone)]
 enum Target {
     Standard(StandardStream),
+    Pipe(Pipe),
     /// With the host's handle, for a regular file in a mount.
     File(Place, Option<u32>),
 }
@@ -61,12 +66,13 @@ pub(super) struct Descriptor {
 
 impl Descriptor {
     pub fn standard_streams() -> Vec<Option<Descriptor>> {
-        let open = |stream| {
-            let read = stream == StandardStream::Input;
-            let options = OpenOptions { read, write: !read, ..OpenOptions::default() };
-            Some(Descriptor { target: Target::Standard(stream), options, position: 0, path: String::new() })
-        };
+        let open = |stream| Some(Descriptor::one_way(Target::Standard(stream), stream == StandardStream::Input));
         [StandardStream::Input, StandardStream::Output, StandardStream::Error].map(open).into()
+    }
+
+    fn one_way(target: Target, read: bool) -> Descriptor {
+        let options = OpenOptions { read, write: !read, ..OpenOptions::default() };
+        Descriptor { target, options, position: 0, path: String::new() }
     }
 }
 
@@ -100,10 +106,20 @@ impl Files {
         let target = self.attach(place, file_type, options.write)?;
         self.descriptors[slot] = Some(Descriptor { target, options, position: 0, path: resolved.canonical });
         let fd = slot as Fd;
-        if options.truncate && options.write && file_type == FileType::File {
+        if options.truncate && options.write && file_type == FileType::File && resolved.file.is_some() {
             self.set_length(fd, 0).inspect_err(|_| drop(self.close(fd)))?;
         }
         Ok(fd)
+    }
+
+    /// The reading end, then the writing end.
+    pub fn new_pipe(&mut self) -> FsResult<[Fd; 2]> {
+        let pipe = Pipe::default();
+        let reader = self.free_slot()?;
+        self.descriptors[reader] = Some(Descriptor::one_way(Target::Pipe(pipe.clone()), true));
+        let writer = self.free_slot().inspect_err(|_| self.descriptors[reader] = None)?;
+        self.descriptors[writer] = Some(Descriptor::one_way(Target::Pipe(pipe), false));
+        Ok([reader as Fd, writer as Fd])
     }
 
     pub fn close(&mut self, fd: Fd) -> FsResult<()> {
@@ -111,6 +127,7 @@ impl Files {
         match self.descriptors[fd as usize].take().map(|descriptor| descriptor.target) {
             Some(Target::File(Place::Memory(id), _)) => self.tree.release(id),
             Some(Target::File(_, Some(handle))) => self.host_mounts()?.close(handle),
+            Some(Target::Pipe(pipe)) => self.watches.forget(&pipe),
             _ => {}
         }
         Ok(())
@@ -130,12 +147,29 @@ impl Files {
     pub fn standard_stream(&self, fd: Fd) -> Option<StandardStream> {
         match self.descriptor(fd).ok()?.target {
             Target::Standard(stream) => Some(stream),
-            Target::File(..) => None,
+            Target::File(..) | Target::Pipe(_) => None,
         }
     }
 
     pub fn options(&self, fd: Fd) -> FsResult<OpenOptions> {
         Ok(self.descriptor(fd)?.options)
+    }
+
+    pub fn set_non_blocking(&mut self, fd: Fd, non_blocking: bool) -> FsResult<()> {
+        self.descriptor_mut(fd)?.options.non_blocking = non_blocking;
+        Ok(())
+    }
+
+    /// The bytes that are left to read in a file, or that a pipe holds.
+    pub fn available(&self, fd: Fd) -> FsResult<u64> {
+        match self.pipe(fd) {
+            Ok(pipe) => Ok(pipe.available() as u64),
+            Err(_) => Ok(self.stat_open(fd)?.size.saturating_sub(self.descriptor(fd)?.position)),
+        }
+    }
+
+    pub fn is_pipe(&self, fd: Fd) -> bool {
+        self.pipe(fd).is_ok()
     }
 
     /// The canonical path that the file had when it was opened.
@@ -150,12 +184,12 @@ impl Files {
                 let mounts = self.host_mounts()?;
                 mount.stat(path, handle.map_or_else(|| mounts.stat(mount.id, path), |open| mounts.stat_open(open))?)
             }
-            Target::Standard(stream) => Stat {
+            Target::Standard(_) | Target::Pipe(_) => Stat {
                 file_type: FileType::Device,
                 permissions: 0o600,
                 size: 0,
                 device: 0,
-                inode: *stream as u64,
+                inode: fd as u64,
                 links: 1,
                 owner: USER_ID,
                 created: 0,
@@ -167,14 +201,14 @@ impl Files {
 
     pub fn position(&self, fd: Fd) -> FsResult<u64> {
         match self.descriptor(fd)? {
-            Descriptor { target: Target::Standard(_), .. } => Err(Errno::ESPIPE.into()),
+            Descriptor { target: Target::Standard(_) | Target::Pipe(_), .. } => Err(Errno::ESPIPE.into()),
             descriptor => Ok(descriptor.position),
         }
     }
 
     pub fn seek(&mut self, fd: Fd, position: u64) -> FsResult<()> {
         self.position(fd)?;
-        self.move_to(fd, position);
+        self.descriptor_mut(fd)?.position = position;
         Ok(())
     }
 
@@ -182,7 +216,7 @@ impl Files {
     pub fn read(&mut self, fd: Fd, buffer: &mut [u8]) -> FsResult<usize> {
         let position = self.descriptor(fd)?.position;
         let count = self.read_at(fd, position, buffer)?;
-        self.move_to(fd, position + count as u64);
+        self.descriptor_mut(fd)?.position = position + count as u64;
         Ok(count)
     }
 
@@ -203,6 +237,7 @@ impl Files {
         }
         let id = match descriptor.target {
             Target::Standard(_) => return Ok(0),
+            Target::Pipe(ref pipe) => return Ok(pipe.read(buffer)?),
             Target::File(Place::Memory(id), _) => id,
             Target::File(_, handle) => {
                 return Ok(self.host_mounts()?.read(handle.ok_or(Errno::EISDIR)?, offset, buffer)?.min(buffer.len()));
@@ -224,7 +259,7 @@ impl Files {
         let descriptor = self.descriptor(fd)?;
         let position = if descriptor.options.append { self.stat_open(fd)?.size } else { descriptor.position };
         self.write_at(fd, position, bytes)?;
-        self.move_to(fd, position + bytes.len() as u64);
+        self.descriptor_mut(fd)?.position = position + bytes.len() as u64;
         Ok(())
     }
 
@@ -234,6 +269,7 @@ impl Files {
             return Err(Errno::EBADF.into());
         }
         match descriptor.target {
+            Target::Pipe(ref pipe) => return Ok(pipe.write(bytes)?),
             Target::File(_, Some(handle)) => self.host_mounts()?.write(handle, offset, bytes)?,
             Target::File(Place::Memory(id), _) if !bytes.is_empty() => {
                 if let Content::File(old) = &self.tree.node(id).content {
@@ -244,6 +280,7 @@ impl Files {
             }
             _ => {}
         }
+        self.report(fd, Change::Content);
         self.for_each_mapped_part(fd, offset, bytes.len(), |mapped, start, _| {
             copy_from(bytes, start as u64, mapped);
         })
@@ -257,17 +294,18 @@ impl Files {
             Target::File(Place::Memory(id), _) => drop(self.tree.resize(id, length, self.host.epoch_nanos())?),
             _ => return Err(Errno::EINVAL.into()),
         }
+        self.report(fd, Change::Content);
         self.for_each_mapped_part(fd, length, usize::MAX, |cut_off, _, _| cut_off.fill(0))
     }
 
     pub fn set_open_permissions(&mut self, fd: Fd, permissions: u32) -> FsResult<()> {
         let place = self.place(fd)?;
-        self.set_permissions_at(&place, permissions)
+        self.set_permissions_at(&place, permissions).inspect(|()| self.report(fd, Change::Attributes))
     }
 
     pub fn set_open_times(&mut self, fd: Fd, accessed: i64, modified: i64) -> FsResult<()> {
         let place = self.place(fd)?;
-        self.set_times_at(&place, accessed, modified)
+        self.set_times_at(&place, accessed, modified).inspect(|()| self.report(fd, Change::Attributes))
     }
 
     /// At most `length` bytes from `offset` on.
@@ -345,13 +383,24 @@ impl Files {
     fn place(&self, fd: Fd) -> Result<Place, Errno> {
         match &self.descriptor(fd)?.target {
             Target::File(place, _) => Ok(place.clone()),
-            Target::Standard(_) => Err(Errno::EPERM),
+            Target::Standard(_) | Target::Pipe(_) => Err(Errno::EPERM),
         }
     }
 
-    fn move_to(&mut self, fd: Fd, position: u64) {
-        if let Some(descriptor) = &mut self.descriptors[fd as usize] {
-            descriptor.position = position;
+    fn descriptor_mut(&mut self, fd: Fd) -> Result<&mut Descriptor, Errno> {
+        self.descriptors.get_mut(fd as usize).and_then(Option::as_mut).ok_or(Errno::EBADF)
+    }
+
+    pub(super) fn pipe(&self, fd: Fd) -> Result<&Pipe, Errno> {
+        match &self.descriptor(fd)?.target {
+            Target::Pipe(pipe) => Ok(pipe),
+            _ => Err(Errno::EINVAL),
+        }
+    }
+
+    fn report(&mut self, fd: Fd, change: Change) {
+        if let Some(descriptor) = &self.descriptors[fd as usize] {
+            self.watches.report(&descriptor.path, change);
         }
     }
 }

@@ -9,10 +9,12 @@ mod error;
 mod mapping;
 mod namespace;
 mod path;
+mod pipe;
 pub mod runtime;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod watch;
 pub mod zip;
 
 use std::collections::BTreeMap;
@@ -23,7 +25,9 @@ pub use descriptor::{Fd, OpenOptions, StandardStream};
 pub use error::{FsError, FsResult};
 pub use mapping::{MapMode, MappedMemory};
 pub use path::MAX_NAME_BYTES;
+pub(crate) use pipe::drain_into;
 pub use tree::{FileType, Limits, Stat};
+pub use watch::REPORT_HEADER_SIZE;
 
 pub use crate::host::Errno;
 use crate::host::Host;
@@ -33,6 +37,7 @@ use mapping::Mapping;
 use path::Mount;
 use runtime::Runtime;
 use tree::{Content, Device, Owner, Tree};
+use watch::Watches;
 
 /// The guest's `user.dir`.
 pub const WORKING_DIRECTORY: &str = "/project";
@@ -68,6 +73,7 @@ pub struct Files {
     mounts: BTreeMap<String, Mount>,
     descriptors: Vec<Option<Descriptor>>,
     mappings: Vec<Mapping>,
+    watches: Watches,
     boot_path: BootPath,
 }
 
@@ -81,6 +87,7 @@ impl Files {
             mounts: BTreeMap::new(),
             descriptors: Descriptor::standard_streams(),
             mappings: Vec::new(),
+            watches: Watches::default(),
             boot_path: BootPath::default(),
         };
         files.add_runtime(manifest)?;

@@ -2,6 +2,7 @@
 
 use super::path::{self, Found, LastLink, Mount, Place, Resolved};
 use super::tree::{Content, Node, NodeId, Owner};
+use super::watch::Change;
 use super::{Errno, FileType, Files, FsError, FsResult, Stat};
 use crate::host::MountChange;
 
@@ -123,6 +124,7 @@ impl Files {
         }
         self.tree.require_free_name()?;
         self.tree.link(*parent, resolved.name(), *id, self.host.epoch_nanos());
+        self.watches.report(&resolved.canonical, Change::Created);
         Ok(())
     }
 
@@ -130,14 +132,15 @@ impl Files {
     pub fn remove(&mut self, path: &str) -> FsResult<()> {
         let resolved = self.resolve(path, LastLink::Keep)?;
         match (&self.detachable(&resolved)?.place, &resolved.parent.place) {
-            (Place::Mounted(mount, path), _) => self.change_mount(*mount, path, MountChange::Remove),
+            (Place::Mounted(mount, path), _) => self.change_mount(*mount, path, MountChange::Remove)?,
             (Place::Memory(id), Place::Memory(parent)) => {
                 self.require_empty(*id)?;
                 self.tree.unlink(*parent, resolved.name(), self.host.epoch_nanos());
-                Ok(())
             }
-            (Place::Memory(_), Place::Mounted(..)) => Err(Errno::EBUSY.into()),
+            (Place::Memory(_), Place::Mounted(..)) => return Err(Errno::EBUSY.into()),
         }
+        self.watches.report(&resolved.canonical, Change::Removed);
+        Ok(())
     }
 
     pub fn rename(&mut self, from: &str, to: &str) -> FsResult<()> {
@@ -165,24 +168,30 @@ impl Files {
                 let now = self.host.epoch_nanos();
                 self.tree.link(*new_parent, target.name(), *id, now);
                 self.tree.unlink(*old_parent, source.name(), now);
-                Ok(())
             }
             (Place::Mounted(mount, path), _, Place::Mounted(new_mount, new_parent)) if mount == new_mount => {
-                self.change_mount(*mount, path, MountChange::Rename(&path::join(new_parent, target.name())))
+                self.change_mount(*mount, path, MountChange::Rename(&path::join(new_parent, target.name())))?;
             }
-            _ => Err(Errno::EXDEV.into()),
+            _ => return Err(Errno::EXDEV.into()),
         }
+        self.watches.report(&source.canonical, Change::MovedAway);
+        self.watches.report(&target.canonical, Change::MovedHere);
+        Ok(())
     }
 
     pub fn set_permissions(&mut self, path: &str, permissions: u32) -> FsResult<()> {
-        let place = self.find(path, LastLink::Follow)?.place;
-        self.set_permissions_at(&place, permissions)
+        let resolved = self.resolve(path, LastLink::Follow)?;
+        self.set_permissions_at(&resolved.existing()?.place, permissions)?;
+        self.watches.report(&resolved.canonical, Change::Attributes);
+        Ok(())
     }
 
     /// Sets the times of last access and last change, in nanoseconds since 1970.
     pub fn set_times(&mut self, path: &str, accessed: i64, modified: i64) -> FsResult<()> {
-        let place = self.find(path, LastLink::Follow)?.place;
-        self.set_times_at(&place, accessed, modified)
+        let resolved = self.resolve(path, LastLink::Follow)?;
+        self.set_times_at(&resolved.existing()?.place, accessed, modified)?;
+        self.watches.report(&resolved.canonical, Change::Attributes);
+        Ok(())
     }
 
     /// As [`set_times`](Files::set_times), but of a symbolic link itself.
@@ -226,14 +235,14 @@ impl Files {
         if resolved.file.is_some() {
             return Err(Errno::EEXIST.into());
         }
-        match writable(&resolved.parent)? {
+        let place = match writable(&resolved.parent)? {
             Place::Memory(parent) => {
                 let is_link = matches!(content, Content::Link(_));
                 let id = self.tree.create(*parent, resolved.name(), content, Owner::User, self.host.epoch_nanos())?;
                 if !is_link {
                     self.tree.node_mut(id).permissions = permissions & 0o7777 & !UMASK;
                 }
-                Ok(Place::Memory(id))
+                Place::Memory(id)
             }
             Place::Mounted(mount, parent) => {
                 let change = match content {
@@ -247,9 +256,11 @@ impl Files {
                 if permissions & 0o066 == 0 {
                     self.change_mount(*mount, &path, MountChange::SetPermissions(permissions & 0o777))?;
                 }
-                Ok(Place::Mounted(*mount, path))
+                Place::Mounted(*mount, path)
             }
-        }
+        };
+        self.watches.report(&resolved.canonical, Change::Created);
+        Ok(place)
     }
 
     /// The resolved file, if its name may be taken from it.

@@ -2,15 +2,16 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::io::Read;
 
 use crate::events::Stream;
-use crate::files::{Errno, Fd, FsError, FsResult, StandardStream};
+use crate::files::{Errno, Fd, FsError, FsResult, StandardStream, drain_into};
 use crate::heap::Obj;
 use crate::mem::{self, Addr};
 use crate::thread::{Blocker, ThreadRef, Wake};
 use crate::throw::{Abrupt, Result, Throw};
 use crate::vm::Vm;
+
+pub const PIPE: &str = "a pipe";
 
 #[derive(Default)]
 struct Stdin {
@@ -66,15 +67,14 @@ impl Vm {
     /// Reads as read(2) does: 0 is the end. With no input yet, the calling leaf native waits and runs again.
     pub(super) fn read_from(self, fd: Fd, buffer: &mut [u8]) -> Result<usize> {
         if !self.is_stdin(fd) {
-            return Ok(self.files.borrow_mut().read(fd, buffer)?);
+            let count = self.files.borrow_mut().read(fd, buffer);
+            return self.stirring(fd, count).map_err(|error| self.waiting_out(error));
         }
         let mut stdin = self.stdin().borrow_mut();
         if stdin.bytes.is_empty() && !stdin.has_ended && !buffer.is_empty() {
             return Err(self.wait_and_retry(Blocker::Stdin));
         }
-        // All of it, though the queue may hold it in two parts.
-        let count = buffer.len().min(stdin.bytes.len());
-        Ok(stdin.bytes.read_exact(&mut buffer[..count]).map_or(0, |()| count))
+        Ok(drain_into(&mut stdin.bytes, buffer))
     }
 
     pub(super) fn write_to(self, fd: Fd, bytes: &[u8]) -> FsResult<()> {
@@ -83,7 +83,10 @@ impl Vm {
             Some(StandardStream::Error) => Some(Stream::Stderr),
             _ => None,
         };
-        let Some(stream) = stream else { return self.files.borrow_mut().write(fd, bytes) };
+        let Some(stream) = stream else {
+            let written = self.files.borrow_mut().write(fd, bytes);
+            return self.stirring(fd, written);
+        };
         let milliseconds = self.host.monotonic_nanos().saturating_sub(self.start_nanos.get()) as f64 / 1e6;
         let mut events = self.events.borrow_mut();
         events.write(stream, bytes, &self.current_thread().name(), milliseconds);
@@ -95,10 +98,9 @@ impl Vm {
 
     /// The bytes that can be read without waiting.
     pub(super) fn available_from(self, fd: Fd) -> Result<i32> {
-        let files = self.files.borrow();
         let count = match self.is_stdin(fd) {
             true => self.stdin().borrow().bytes.len() as u64,
-            false => files.stat_open(fd)?.size.saturating_sub(files.position(fd).unwrap_or(0)),
+            false => self.files.borrow().available(fd)?,
         };
         Ok(count.try_into().unwrap_or(i32::MAX))
     }
@@ -114,12 +116,13 @@ impl Vm {
 
     /// The JDK closes -1, which stands for no descriptor, without checking for it.
     pub(super) fn close_descriptor(self, fd: Fd) -> FsResult<()> {
+        self.stir_pipe(fd);
         if fd == -1 { Ok(()) } else { self.files.borrow_mut().close(fd) }
     }
 
     /// Does to a thread that waits for input what a signal does to one in read(2).
     pub(super) fn end_wait_for_input(self, thread_id: u32) {
-        let waits = |thread: &ThreadRef| matches!(thread.blocker(), Some(Blocker::Stdin));
+        let waits = |thread: &ThreadRef| matches!(thread.blocker(), Some(Blocker::Stdin | Blocker::Internal(PIPE)));
         if let Some(thread) = self.thread_with_id(thread_id).filter(waits) {
             self.stdin().borrow_mut().signalled.push(thread_id);
             self.wake(thread, Wake::Interrupted);
@@ -131,12 +134,28 @@ impl Vm {
         self.stdin().borrow_mut().signalled.extract_if(.., |&mut id| id == self.current_thread().id).count() > 0
     }
 
-    pub(super) fn wait_and_retry(self, blocker: Blocker) -> Throw {
+    fn wait_and_retry(self, blocker: Blocker) -> Throw {
         let wait = async move {
             self.block(blocker, None).await;
             Ok(())
         };
         Abrupt::After(Box::pin(wait)).into()
+    }
+
+    /// The throw for a failure, or the wait for a pipe that is not ready.
+    pub(super) fn waiting_out(self, error: FsError) -> Throw {
+        if error == FsError::Os(Errno::EAGAIN) { self.wait_and_retry(Blocker::Internal(PIPE)) } else { error.into() }
+    }
+
+    fn stirring<T>(self, fd: Fd, outcome: FsResult<T>) -> FsResult<T> {
+        outcome.inspect(|_| self.stir_pipe(fd))
+    }
+
+    /// If `fd` is a pipe's end, lets those who wait for a pipe look again once the running native is done.
+    fn stir_pipe(self, fd: Fd) {
+        if self.files.borrow().is_pipe(fd) {
+            self.wake_all(|blocker| matches!(blocker, Blocker::Internal(PIPE)));
+        }
     }
 
     fn is_stdin(self, fd: Fd) -> bool {

@@ -1,3 +1,4 @@
+mod awt;
 mod io;
 pub mod lang;
 mod net;
@@ -7,6 +8,7 @@ mod util;
 use crate::natives::Registry;
 
 pub fn register(registry: &mut Registry) {
+    awt::register(registry);
     io::register(registry);
     lang::register(registry);
     security::register(registry);

@@ -5,11 +5,12 @@ use crate::heap::Obj;
 use crate::mem::{self, Addr};
 use crate::natives::transfer::{native_memory, number_of};
 use crate::natives::{ADDRESS_SIZE, Registry};
-use crate::throw::Result;
+use crate::throw::{Abrupt, Result, Throw};
 use crate::vm::Vm;
 
 /// Of `IOStatus`.
 const END_OF_FILE: i32 = -1;
+const UNAVAILABLE: i32 = -2;
 const INTERRUPTED: i32 = -3;
 const UNSUPPORTED_CASE: i64 = -6;
 /// Of `FileDispatcher`.
@@ -39,11 +40,7 @@ pub fn register(registry: &mut Registry) {
             vm.files.borrow_mut().write_at(number_of(file), position as u64, native_memory(address, length))?;
             Ok(length)
         })
-        .leaf("writev0", |vm: Vm, file: Obj, vector: i64, count: i32| {
-            buffers(vector, count)
-                .map(|(address, length)| write(vm, file, address, length).map(i64::from))
-                .sum::<Result<i64>>()
-        })
+        .leaf("writev0", write_gathering)
         // Nothing is buffered below Java.
         .leaf("force0", |vm: Vm, file: Obj, _metadata: bool| size(vm, file).map(|_| 0))
         .leaf("seek0", seek)
@@ -99,7 +96,11 @@ fn read(vm: Vm, file: Obj, address: i64, length: i32) -> Result<i32> {
     if vm.take_input_signal() {
         return Ok(INTERRUPTED);
     }
-    vm.read_from(number_of(file), native_memory(address, length)).map(status)
+    let (fd, buffer) = (number_of(file), native_memory(address, length));
+    match vm.read_from(fd, buffer) {
+        Err(throw) if is_wait_to_skip(vm, fd, &throw) => Ok(UNAVAILABLE),
+        outcome => outcome.map(status),
+    }
 }
 
 fn read_scattering(vm: Vm, file: Obj, vector: i64, count: i32) -> Result<i64> {
@@ -117,8 +118,24 @@ fn read_scattering(vm: Vm, file: Obj, vector: i64, count: i32) -> Result<i64> {
 }
 
 fn write(vm: Vm, file: Obj, address: i64, length: i32) -> Result<i32> {
-    vm.write_to(number_of(file), native_memory(address, length))?;
-    Ok(length)
+    if vm.take_input_signal() {
+        return Ok(INTERRUPTED);
+    }
+    let fd = number_of(file);
+    match vm.write_to(fd, native_memory(address, length)).map_err(|error| vm.waiting_out(error)) {
+        Err(throw) if is_wait_to_skip(vm, fd, &throw) => Ok(UNAVAILABLE),
+        outcome => outcome.map(|()| length),
+    }
+}
+
+fn write_gathering(vm: Vm, file: Obj, vector: i64, count: i32) -> Result<i64> {
+    let parts: Vec<&[u8]> = buffers(vector, count).map(|(address, length)| &*native_memory(address, length)).collect();
+    let staging = mem::Block::from_slice(&parts.concat());
+    write(vm, file, staging.start().into(), staging.size() as i32).map(i64::from)
+}
+
+fn is_wait_to_skip(vm: Vm, fd: Fd, throw: &Throw) -> bool {
+    matches!(*throw.0, Abrupt::After(_)) && vm.files.borrow().options(fd).is_ok_and(|options| options.non_blocking)
 }
 
 /// The addresses and lengths in a C array of `struct iovec`. Each takes a word of the size that `Unsafe` reports.
@@ -141,5 +158,8 @@ fn size(vm: Vm, file: Obj) -> Result<i64> {
 }
 
 fn transfer(vm: Vm, from: Obj, position: i64, count: i64, to: Obj) -> Result<i64> {
+    if vm.files.borrow().is_pipe(number_of(to)) {
+        return Ok(UNSUPPORTED_CASE);
+    }
     Ok(vm.copy_between(number_of(from), position as u64, count as u64, number_of(to))? as i64)
 }

@@ -24,6 +24,10 @@ pub fn register(registry: &mut Registry) {
             descriptor.set("fd", fd);
             Ok(())
         })
+        .leaf("makePipe", make_pipe)
+        .leaf("configureBlocking", |vm: Vm, descriptor: Obj, is_blocking: bool| {
+            Ok(vm.files.borrow_mut().set_non_blocking(number_of(descriptor), !is_blocking)?)
+        })
         .leaf("fdLimit", |_| Ok(Limits::default().open_files as i32))
         .leaf("iovMax", |_| Ok(MAX_BUFFERS))
         .leaf("writevMax", |_| Ok(i64::from(i32::MAX)));
@@ -36,6 +40,15 @@ pub fn register(registry: &mut Registry) {
         .leaf("signal", signal)
         .leaf("signal0", signal)
         .leaf("supportPendingSignals0", |_| Ok(true));
+}
+
+/// Returns the reading end in the high half and the writing end in the low half.
+fn make_pipe(vm: Vm, is_blocking: bool) -> Result<i64> {
+    let mut files = vm.files.borrow_mut();
+    let [reader, writer] = files.new_pipe()?;
+    files.set_non_blocking(reader, !is_blocking)?;
+    files.set_non_blocking(writer, !is_blocking)?;
+    Ok(i64::from(reader) << 32 | i64::from(writer))
 }
 
 fn current_thread(vm: Vm) -> Result<i64> {

@@ -92,6 +92,7 @@ fn open_at(vm: Vm, folder: Fd, path: i64, flags: i32, mode: i32) -> Result<Fd> {
         truncate: has(0o1000),
         append: has(0o2000),
         no_follow: has(0o400_000),
+        non_blocking: false,
     };
     let path = path_at(vm, folder, path)?;
     checked(vm, vm.files.borrow_mut().open(&path, options))

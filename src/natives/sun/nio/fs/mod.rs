@@ -3,6 +3,7 @@
 mod attributes;
 mod dispatcher;
 mod stores;
+mod watch_service;
 
 use crate::files::{Errno, Fd, FsError, FsResult};
 use crate::mem::{self, Addr};
@@ -20,6 +21,7 @@ pub fn register(registry: &mut Registry) {
     attributes::register(registry);
     dispatcher::register(registry);
     stores::register(registry);
+    watch_service::register(registry);
 }
 
 fn c_string(address: i64) -> String {
