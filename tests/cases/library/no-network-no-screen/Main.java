@@ -28,7 +28,7 @@ public class Main {
 
         System.setProperty("java.awt.headless", "true");
         System.out.println(Arrays.asList(Color.RED.darker(), new Point(1, 2), new Rectangle(0, 0, 4, 4).intersection(new Rectangle(2, 2, 9, 9)),
-                new Dimension(1, 2), new Insets(1, 2, 3, 4), new Font("Serif", Font.BOLD, 9), new Area(new Ellipse2D.Double(0, 0, 2, 2)).contains(1, 1)));
+                new Dimension(1, 2), new Insets(1, 2, 3, 4), new Font("Serif", Font.BOLD, 9).getSize2D(), new Area(new Ellipse2D.Double(0, 0, 2, 2)).contains(1, 1)));
         BufferedImage image = new BufferedImage(2, 2, BufferedImage.TYPE_INT_RGB);
         image.setRGB(1, 1, 0x123456);
         ByteArrayOutputStream png = new ByteArrayOutputStream();

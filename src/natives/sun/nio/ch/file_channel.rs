@@ -26,7 +26,6 @@ pub fn register(registry: &mut Registry) {
         .leaf("lock0", |vm: Vm, file: Obj, _wait: bool, _position: i64, _size: i64, _shared: bool| {
             size(vm, file).map(|_| LOCKED)
         })
-        .leaf("read0", read)
         .leaf("pread0", |vm: Vm, file: Obj, address: i64, length: i32, position: i64| {
             Ok(status(vm.files.borrow_mut().read_at(
                 number_of(file),
@@ -34,13 +33,10 @@ pub fn register(registry: &mut Registry) {
                 native_memory(address, length),
             )?))
         })
-        .leaf("readv0", read_scattering)
-        .leaf("write0", write)
         .leaf("pwrite0", |vm: Vm, file: Obj, address: i64, length: i32, position: i64| {
             vm.files.borrow_mut().write_at(number_of(file), position as u64, native_memory(address, length))?;
             Ok(length)
         })
-        .leaf("writev0", write_gathering)
         // Nothing is buffered below Java.
         .leaf("force0", |vm: Vm, file: Obj, _metadata: bool| size(vm, file).map(|_| 0))
         .leaf("seek0", seek)
@@ -54,6 +50,15 @@ pub fn register(registry: &mut Registry) {
         })
         .leaf("setDirect0", |_, _file: Obj| Err::<i32, _>(FsError::Os(Errno::EINVAL).into()))
         .leaf("closeIntFD", |vm: Vm, fd: Fd| Ok(vm.close_descriptor(fd)?));
+    // On Java 25 a pipe is read and written as a socket.
+    for class in [dispatcher, "sun/nio/ch/SocketDispatcher"] {
+        registry
+            .class(class)
+            .leaf("read0", read)
+            .leaf("readv0", read_scattering)
+            .leaf("write0", write)
+            .leaf("writev0", write_gathering);
+    }
     for class in [dispatcher, "sun/nio/ch/UnixDispatcher"] {
         // `NativeThread.signal` is all that a blocked thread needs before the close.
         registry
