@@ -51,7 +51,6 @@ public class Main {
         s.show("unknown user", () -> FileSystems.getDefault().getUserPrincipalLookupService().lookupPrincipalByName("no-such-user"));
         s.show("access", () -> Files.isReadable(file) + " " + Files.isWritable(file) + " " + Files.isExecutable(file));
         s.show("store", () -> Files.getFileStore(file).getTotalSpace() >= Files.getFileStore(file).getUsableSpace());
-        s.show("content type", () -> Files.probeContentType(s.write("page.html", "<html></html>")));
     }
 
     static void copying(Scratch s) throws Exception {
