@@ -18,10 +18,53 @@ use std::ops::Deref;
 pub type Addr = u32;
 
 const ALIGN: usize = 8;
+const PAGE: usize = 1 << 16;
+
+/// Where `dlmalloc` gets fresh memory, which it never gives back.
+#[cfg_attr(all(target_arch = "wasm32", not(feature = "web")), allow(dead_code))]
+pub struct Pages;
+
+unsafe impl dlmalloc::Allocator for Pages {
+    fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
+        let (start, size) = space::grow(size.next_multiple_of(PAGE)).unwrap_or((std::ptr::null_mut(), 0));
+        (start, size, 0)
+    }
+    fn remap(&self, _: *mut u8, _: usize, _: usize, _: bool) -> *mut u8 {
+        std::ptr::null_mut()
+    }
+    fn free_part(&self, _: *mut u8, _: usize, _: usize) -> bool {
+        false
+    }
+    fn free(&self, _: *mut u8, _: usize) -> bool {
+        false
+    }
+    fn can_release_part(&self, _: u32) -> bool {
+        false
+    }
+    fn allocates_zeros(&self) -> bool {
+        true
+    }
+    fn page_size(&self) -> usize {
+        PAGE
+    }
+}
 
 #[cfg(target_arch = "wasm32")]
 mod space {
     use std::alloc::Layout;
+    use std::arch::wasm32::{memory_grow, memory_size};
+
+    use super::PAGE;
+
+    const MIN_SPARE_PAGES: usize = 64;
+
+    /// Takes more than is needed, since each growth makes the engine visit every generated module.
+    pub fn grow(size: usize) -> Option<(*mut u8, usize)> {
+        let grow = |pages: usize| Some((memory_grow::<0>(pages), pages)).filter(|grown| grown.0 != usize::MAX);
+        let spare = (memory_size::<0>() / 8).max(MIN_SPARE_PAGES);
+        let (start, pages) = grow(size / PAGE + spare).or_else(|| grow(size / PAGE))?;
+        Some((std::ptr::with_exposed_provenance_mut(start * PAGE), pages * PAGE))
+    }
 
     #[inline(always)]
     pub fn base() -> *mut u8 {
@@ -43,47 +86,24 @@ mod space {
     use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
     use std::sync::{Mutex, PoisonError};
 
+    use super::{PAGE, Pages};
+
     const SIZE: usize = 1 << 32;
-    const PAGE: usize = 1 << 16;
 
     static BASE: AtomicPtr<u8> = AtomicPtr::new(std::ptr::null_mut());
     static USED: AtomicUsize = AtomicUsize::new(PAGE);
-    static HEAP: Mutex<dlmalloc::Dlmalloc<Region>> = Mutex::new(dlmalloc::Dlmalloc::new_with_allocator(Region));
+    static HEAP: Mutex<dlmalloc::Dlmalloc<Pages>> = Mutex::new(dlmalloc::Dlmalloc::new_with_allocator(Pages));
 
     /// Hands out the reserved region page by page, as `memory.grow` does. Only called with `HEAP` locked.
-    struct Region;
-
-    unsafe impl dlmalloc::Allocator for Region {
-        fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
-            if base().is_null() {
-                let layout = Layout::from_size_align(SIZE, 16).expect("a valid layout");
-                BASE.store(unsafe { std::alloc::alloc_zeroed(layout) }, Relaxed);
-            }
-            let (start, size) = (USED.load(Relaxed), size.next_multiple_of(PAGE));
-            if base().is_null() || start + size > SIZE {
-                return (std::ptr::null_mut(), 0, 0);
-            }
+    pub fn grow(size: usize) -> Option<(*mut u8, usize)> {
+        if base().is_null() {
+            BASE.store(unsafe { std::alloc::alloc_zeroed(Layout::from_size_align(SIZE, 16).ok()?) }, Relaxed);
+        }
+        let start = USED.load(Relaxed);
+        (!base().is_null() && start + size <= SIZE).then(|| {
             USED.store(start + size, Relaxed);
-            (base().wrapping_add(start), size, 0)
-        }
-        fn remap(&self, _: *mut u8, _: usize, _: usize, _: bool) -> *mut u8 {
-            std::ptr::null_mut()
-        }
-        fn free_part(&self, _: *mut u8, _: usize, _: usize) -> bool {
-            false
-        }
-        fn free(&self, _: *mut u8, _: usize) -> bool {
-            false
-        }
-        fn can_release_part(&self, _: u32) -> bool {
-            false
-        }
-        fn allocates_zeros(&self) -> bool {
-            true
-        }
-        fn page_size(&self) -> usize {
-            PAGE
-        }
+            (base().wrapping_add(start), size)
+        })
     }
 
     #[inline(always)]
@@ -142,6 +162,28 @@ pub fn store_at<T: Copy>(base: Addr, offset: u32, value: T) {
 #[inline(always)]
 pub fn copy(from: Addr, to: Addr, bytes: u32) {
     unsafe { std::ptr::copy(pointer::<u8>(from), pointer::<u8>(to), bytes as usize) }
+}
+
+/// As [`copy`], for lengths that are often short. Both ends are read before either is written.
+#[inline(always)]
+pub fn copy_often_short(from: Addr, to: Addr, bytes: u32) {
+    #[inline(always)]
+    fn ends<T: Copy>(from: Addr, to: Addr, bytes: u32) {
+        let last = bytes - size_of::<T>() as u32;
+        let (head, tail) = (load::<T>(from), load::<T>(from + last));
+        store(to, head);
+        store(to + last, tail);
+    }
+    match bytes {
+        0 => {}
+        1 => ends::<u8>(from, to, bytes),
+        2..4 => ends::<u16>(from, to, bytes),
+        4..8 => ends::<u32>(from, to, bytes),
+        8..16 => ends::<u64>(from, to, bytes),
+        16..32 => ends::<[u64; 2]>(from, to, bytes),
+        32..=64 => ends::<(u128, u128)>(from, to, bytes),
+        _ => copy(from, to, bytes),
+    }
 }
 
 /// Copies a few four-byte words, lowest first. Engines run `memory.copy` out of line, which costs more than that.

@@ -1,6 +1,8 @@
 //! Making throwables, and their backtraces.
 
-use crate::class::{MethodRef, text};
+use smallvec::SmallVec;
+
+use crate::class::{MethodRef, member_key, text};
 use crate::heap::{Obj, Root};
 use crate::thread::BoxFuture;
 use crate::throw::{Abrupt, OUT_OF_MEMORY, Result, STACK_OVERFLOW, Throw};
@@ -56,24 +58,26 @@ impl Vm {
     /// The backtrace is an `Object[]`: an `int[]` of methods and bytecode offsets, then the mirrors that keep those
     /// methods from being unloaded.
     pub fn fill_backtrace(self, throwable: Obj) -> Result<()> {
-        let is_own = |method: MethodRef, name| method.is_named(name) && throwable.class().is_subtype_of(method.class);
+        // The name's hash will do, within the throwable's own classes.
+        let is_own = |method: MethodRef, key| method.key == key && throwable.class().is_subtype_of(method.class);
         let mut frames = (self.activations())
-            .skip_while(|frame| is_own(frame.method, "fillInStackTrace"))
-            .skip_while(|frame| is_own(frame.method, "<init>"))
+            .skip_while(|frame| is_own(frame.method, const { member_key(b"fillInStackTrace") }))
+            .skip_while(|frame| is_own(frame.method, const { member_key(b"<init>") }))
             .peekable();
         if frames.peek().is_some_and(|frame| frame.method.is_hidden()) {
             self.withhold_null_pointer_message(throwable);
         }
         let frames = frames.filter(|frame| !frame.method.is_hidden());
-        let (mut words, mut holders) = (Vec::with_capacity(64), Vec::new());
+        let (mut words, mut holders) = (SmallVec::<[i32; 64]>::new(), SmallVec::<[Option<Obj>; 8]>::from_elem(None, 1));
         for frame in frames.take(MAX_DEPTH) {
-            words.extend([frame.method.address() as i32, frame.bci().into()]);
+            words.push(frame.method.address() as i32);
+            words.push(frame.bci().into());
             let class = frame.method.class;
-            if (class.is_hidden || !class.loader.is_boot()) && holders.last() != Some(&class.mirror()) {
-                holders.push(class.mirror());
+            if (class.is_hidden || !class.loader.is_boot()) && holders.last() != Some(&Some(class.mirror())) {
+                holders.push(Some(class.mirror()));
             }
         }
-        holders.insert(0, self.array_from(&words)?);
+        holders[0] = Some(self.array_from(&words)?);
         throwable.set("backtrace", self.reference_array_from(self.known.object(), holders)?);
         if !self.is_java8() {
             throwable.set("depth", words.len() as i32 / 2);

@@ -57,8 +57,9 @@ impl Method {
         self.class.file().utf8(self.member().descriptor)
     }
 
+    #[inline]
     pub fn is_named(&self, name: &str) -> bool {
-        self.name() == name.as_bytes()
+        self.key == super::member_key(name.as_bytes()) && self.name() == name.as_bytes()
     }
 
     pub fn has_signature_of(&self, other: &Method) -> bool {
@@ -115,6 +116,7 @@ impl Method {
     }
 
     /// Whether stack traces leave it out.
+    #[inline]
     pub fn is_hidden(&self) -> bool {
         self.has_trait(HIDDEN) || self.class.is_hidden && !self.class.vm.is_java8()
     }
@@ -147,6 +149,7 @@ impl Method {
         self.has_trait(DONT_INLINE)
     }
 
+    #[inline]
     fn has_trait(&self, wanted: u8) -> bool {
         if self.traits.get() == 0 {
             self.traits.set(self.read_traits());
@@ -155,6 +158,7 @@ impl Method {
     }
 
     /// Like HotSpot, heeds these annotations only in the JDK's own code and in what it generates.
+    #[cold]
     fn read_traits(&self) -> u8 {
         if !self.class.loader.is_privileged() && !self.class.is_hidden {
             return ANNOTATIONS_READ;

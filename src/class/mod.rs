@@ -221,6 +221,18 @@ impl Class {
     }
 
     fn library_field_with_key(&self, key: u32, name: &str, kind: Kind) -> u32 {
+        let cached = self.vm.get().known.field_offset(self.id, key);
+        match cached.get() {
+            (class, name, offset) if class == self.id && name == key => offset,
+            _ => {
+                cached.set((self.id, key, self.search_library_field(key, name, kind)));
+                cached.get().2
+            }
+        }
+    }
+
+    #[cold]
+    fn search_library_field(&self, key: u32, name: &str, kind: Kind) -> u32 {
         let ancestors = std::iter::successors(Some(self), |class| class.superclass.map(Ptr::get));
         // The topmost one: a subclass may have a field of the same name.
         let found = ancestors

@@ -6,8 +6,12 @@ use crate::value::Kind;
 
 /// A hash of a member's name, compared before the name itself.
 #[inline]
-pub fn member_key(name: &[u8]) -> u32 {
-    name.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+pub const fn member_key(mut name: &[u8]) -> u32 {
+    let mut hash: u32 = 0x811C_9DC5;
+    while let [byte, rest @ ..] = name {
+        (hash, name) = ((hash ^ *byte as u32).wrapping_mul(0x0100_0193), rest);
+    }
+    hash
 }
 
 /// Modified UTF-8 as text.

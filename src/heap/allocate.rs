@@ -133,7 +133,7 @@ impl Vm {
             super::object::for_each_slot(from, class, &mut remember);
             referent.into_iter().for_each(remember);
         }
-        mem::copy(from + HEADER_SIZE, to + HEADER_SIZE, original.size() - HEADER_SIZE);
+        mem::copy_object(from + HEADER_SIZE, to + HEADER_SIZE, original.size() - HEADER_SIZE);
         Ok(copy)
     }
 }

@@ -117,7 +117,7 @@ impl Heap {
                 }
             }
         }
-        mem::copy(from, to, 4 * count);
+        mem::copy_often_short(from, to, 4 * count);
     }
 
     /// Asks the scheduler for a collection at its next chance.

@@ -23,6 +23,8 @@ pub const NONE: Value = 0;
 /// A set of kinds of memory. Accesses whose sets do not meet cannot touch the same bytes.
 pub type Aliases = u64;
 pub const IMMUTABLE: Aliases = 0;
+/// The elements of arrays come first, by their `Kind`.
+pub const ALL_ELEMENTS: Aliases = (1 << 10) - 1;
 pub const ALL_MEMORY: Aliases = u64::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -96,6 +98,7 @@ impl Node {
         match self.operation {
             Operation::Store { access, .. } => access.aliases,
             Operation::Call { writes } => writes,
+            Operation::Helper(helper) => helper.writes(),
             _ => IMMUTABLE,
         }
     }
@@ -104,6 +107,7 @@ impl Node {
     pub fn has_effect(&self) -> bool {
         use Operation::*;
         matches!(self.operation, Store { .. } | Guard { .. } | MonitorEnter | MonitorExit | Poll | Call { .. })
+            || self.writes() != IMMUTABLE
     }
 }
 

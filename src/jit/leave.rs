@@ -107,7 +107,8 @@ fn after_entry_check(vm: Vm, site: &ExitSite, at: Frame) -> Next {
 /// Completes the frames whose live values the exit has written, and returns the innermost.
 fn rebuild_frames(vm: Vm, site: &ExitSite, fp: Addr) -> Frame {
     // Allocation never collects, so this is safe while other compiled frames are on the stack.
-    let objects: Vec<Obj> = site.objects.iter().map(|object| vm.new_sized_object(object.class, object.size)).collect();
+    let objects: smallvec::SmallVec<[Obj; 8]> =
+        site.objects.iter().map(|object| vm.new_sized_object(object.class, object.size)).collect();
     let value = |source: Source| match source {
         Source::Bits(bits) => bits,
         Source::Memory(address) => mem::load(address),

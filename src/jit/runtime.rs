@@ -5,9 +5,12 @@
 //! of a function of the entry type. The engine checks the slot and the type, so a mistake traps.
 #![allow(unsafe_code)]
 
+use super::graph::{ALL_ELEMENTS, Aliases, IMMUTABLE};
 use crate::class::{ClassRef, MethodRef};
 use crate::heap::Obj;
 use crate::mem::{Addr, Ptr};
+use crate::natives::accurate::{cos, exp, log, pow, sin};
+use crate::natives::{array_copy, bytes_equal, compare_latin1};
 use crate::value::Kind::{self, Double, Int, Long};
 use crate::vm::Vm;
 
@@ -47,7 +50,7 @@ pub fn leave_entry() -> u32 {
 
 macro_rules! helpers {
     ($($name:ident: $function:ident($($parameter:ident),*) -> $result:expr, $takes_vm:literal;)*) => {
-        /// None of these waits, collects, calls Java or changes what compiled code has read. The VM, if it takes that, is the last argument.
+        /// None of these waits, collects or calls Java. The VM, if it takes that, is the last argument.
         #[derive(Clone, Copy, PartialEq, Eq, Hash)]
         pub enum Helper {
             $($name,)*
@@ -81,6 +84,17 @@ helpers! {
     MonitorEnter: monitor_enter(Int, Int) -> Some(Int), true;
     MonitorExit: monitor_exit(Int, Int) -> Some(Int), true;
     NewMultiArray: new_multi_array(Int, Int, Int, Int, Int) -> Some(Int), false;
+    NewArrayOf: new_array_of(Int, Int) -> Some(Int), false;
+    CloneObject: clone_object(Int) -> Some(Int), false;
+    ArrayCopy: copy_elements(Int, Int, Int, Int, Int) -> Some(Int), false;
+    IdentityHash: identity_hash(Int) -> Some(Int), false;
+    BytesEqual: bytes_equal(Int, Int) -> Some(Int), false;
+    CompareLatin1: compare_latin1(Int, Int) -> Some(Int), false;
+    Exp: exp(Double) -> Some(Double), false;
+    Log: log(Double) -> Some(Double), false;
+    Sin: sin(Double) -> Some(Double), false;
+    Cos: cos(Double) -> Some(Double), false;
+    Pow: pow(Double, Double) -> Some(Double), false;
     Remainder: remainder(Double, Double) -> Some(Double), false;
     MultiplyHigh: multiply_high(Long, Long) -> Some(Long), false;
 }
@@ -88,6 +102,11 @@ helpers! {
 impl Helper {
     pub fn type_index(self) -> u32 {
         ENTRY_TYPE + 1 + self as u32
+    }
+
+    /// The memory that it may change, of what compiled code reads.
+    pub fn writes(self) -> Aliases {
+        if self == Helper::ArrayCopy { ALL_ELEMENTS } else { IMMUTABLE }
     }
 }
 
@@ -129,13 +148,35 @@ extern "C" fn monitor_exit(object: Obj, vm: Vm) -> u32 {
     vm.exit_monitor(object).is_ok().into()
 }
 
+/// Null where the interpreter has to collect or throw.
+fn allocating(vm: Vm, allocate: impl FnOnce() -> Option<Obj>) -> Option<Obj> {
+    let object = if vm.needs_attention() { None } else { allocate() };
+    vm.jit.is_exit_routine.set(object.is_none());
+    object
+}
+
 extern "C" fn new_multi_array(class: ClassRef, count: u32, first: i32, second: i32, third: i32) -> Option<Obj> {
-    let vm = class.vm;
-    let array = (!vm.needs_attention())
-        .then(|| vm.new_multi_array(class, &[first, second, third][..count as usize]).ok())
-        .flatten();
-    vm.jit.is_exit_routine.set(array.is_none());
-    array
+    allocating(class.vm, || class.vm.new_multi_array(class, &[first, second, third][..count as usize]).ok())
+}
+
+extern "C" fn new_array_of(component: ClassRef, length: i32) -> Option<Obj> {
+    allocating(component.vm, || component.vm.new_array(component.array.get()?, length).ok())
+}
+
+extern "C" fn clone_object(object: Obj) -> Option<Obj> {
+    let (class, vm) = (object.class(), object.class().vm);
+    let is_plain = class.is_subtype_of(vm.known.cloneable()) && !class.has_finalizer;
+    allocating(vm, || is_plain.then(|| vm.copy_object(object).ok())?)
+}
+
+/// A copy that fails half way does the same again in the interpreter.
+extern "C" fn copy_elements(source: Option<Obj>, from: i32, target: Option<Obj>, to: i32, count: i32) -> u32 {
+    let copy = |(source, target): (Obj, Obj)| array_copy(source.class().vm, source, from, target, to, count).is_ok();
+    source.zip(target).is_some_and(copy).into()
+}
+
+extern "C" fn identity_hash(object: Option<Obj>) -> i32 {
+    object.map_or(0, Obj::identity_hash)
 }
 
 extern "C" fn remainder(dividend: f64, divisor: f64) -> f64 {

@@ -21,11 +21,18 @@ pub struct Known {
     pub reference_next: Cell<u32>,
     pub handle_form: Cell<u32>,
     pub form_entry: Cell<u32>,
+    /// The fields that natives have named lately: class id, name key and offset.
+    field_offsets: [[Cell<(u32, u32, u32)>; 16]; 16],
 }
 
 const EARLY: &str = "the core classes are loaded first";
 
 impl Known {
+    #[inline]
+    pub(crate) fn field_offset(&self, class: u32, key: u32) -> &Cell<(u32, u32, u32)> {
+        &self.field_offsets.as_flattened()[class.wrapping_add(key) as u8 as usize]
+    }
+
     pub fn object(&self) -> ClassRef {
         self.object.get().expect(EARLY)
     }

@@ -1,6 +1,7 @@
 //! The native methods of the JDK, in files that mirror its packages. See [`registry`] for how to write one.
 
 mod handles;
+mod intrinsics;
 mod java;
 mod jdk;
 mod loading;
@@ -9,11 +10,14 @@ pub mod registry;
 mod sun;
 mod transfer;
 
+pub use intrinsics::text::{bytes_equal, compare_latin1};
+pub use java::lang::{accurate, array_copy};
 pub use misc::{ADDRESS_SIZE, PAGE_SIZE};
 pub use registry::{Body, Native, Registry};
 
 fn register(registry: &mut Registry) {
     crate::bridge::register(registry);
+    intrinsics::register(registry);
     java::register(registry);
     jdk::register(registry);
     loading::register(registry);

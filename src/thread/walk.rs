@@ -60,6 +60,7 @@ struct Walker {
 impl Iterator for Walker {
     type Item = Activation;
 
+    #[inline]
     fn next(&mut self) -> Option<Activation> {
         loop {
             if let [outer @ .., innermost] = self.inlined {

@@ -3,6 +3,7 @@
 //! The VM lives in a static and holds no JavaScript handle, so a copy of memory is a copy of the VM. A refusal is
 //! thrown as a string.
 
+mod allocator;
 mod files;
 mod host;
 

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::Builder;
 use super::outline::{Fate, Outline};
 use super::types::loaded_class;
-use crate::class::{Class, MethodRef, NO_VTABLE_INDEX};
-use crate::classfile::descriptor;
+use crate::class::{Class, ClassRef, MethodRef, NO_VTABLE_INDEX};
+use crate::classfile::{access, descriptor};
 use crate::heap::object::HEADER_SIZE;
 use crate::interp::{handle_target, member_method};
 use crate::ir::{CallSite, HandleCall, Insn, Op};
@@ -40,6 +40,17 @@ struct Call<'a> {
     result: Kind,
     /// How often it runs for each entry into the compiled code.
     frequency: f32,
+}
+
+/// What a class selects, if that is a method with a body. For an interface method it takes a search, so the class must be
+/// one that has instances.
+fn selected_by(class: ClassRef, resolved: MethodRef, is_exact: bool) -> Option<MethodRef> {
+    match resolved.vtable_index.get() {
+        NO_VTABLE_INDEX => {
+            (is_exact || !class.has_flag(access::ABSTRACT)).then(|| class.select_method(resolved).ok())?
+        }
+        index => Some(class.vtable_entry(index)).filter(|method| !method.is_abstract()),
+    }
 }
 
 impl Builder {
@@ -117,6 +128,9 @@ impl Builder {
         {
             return None;
         }
+        if call.frequency < SMALL_FREQUENCY && code.origins.len() > 3 * TRIVIAL_SIZE && !method.asks_for_inlining() {
+            return None;
+        }
         let outline = self.outlines.entry(method).or_insert_with(|| Outline::of(&code, None).map(Rc::new)).clone()?;
         let size = outline.size;
         let is_forced = method.asks_for_inlining()
@@ -160,12 +174,11 @@ impl Builder {
         let receiver = call.arguments[0];
         let known = self.type_of(receiver);
         let interface = site.and_then(|site| site.interface);
-        let implements =
-            |class: crate::class::ClassRef| interface.is_none_or(|interface| class.is_subtype_of(interface));
+        let implements = |class: ClassRef| interface.is_none_or(|interface| class.is_subtype_of(interface));
         let class = known.class.filter(|class| class.is_subtype_of(resolved.class) && !class.is_interface());
         let class =
             class.or((!resolved.class.is_interface()).then_some(resolved.class)).filter(|&class| implements(class));
-        if let Some(target) = class.and_then(|class| class.select_method(resolved).ok()) {
+        if let Some(target) = class.and_then(|class| selected_by(class, resolved, known.is_exact)) {
             if known.is_exact && class == known.class || target.is_statically_bound() {
                 return self.call_on_receiver(call, target);
             }
@@ -213,12 +226,7 @@ impl Builder {
     }
 
     /// The address of the method that the receiver selects.
-    fn select_target(
-        &mut self,
-        receiver: Value,
-        resolved: MethodRef,
-        interface: Option<crate::class::ClassRef>,
-    ) -> Value {
+    fn select_target(&mut self, receiver: Value, resolved: MethodRef, interface: Option<ClassRef>) -> Value {
         self.assumptions.classes.insert(resolved.class);
         if let Some(interface) =
             interface.filter(|&interface| interface != resolved.class || resolved.is_statically_bound())
@@ -281,9 +289,7 @@ impl Builder {
             (_, None) => {
                 let (member, selects) =
                     (self.follow(last, &[HEADER_SIZE]), self.int((handle == HandleCall::LinkSelected).into()));
-                let target =
-                    self.append(Operation::Helper(Helper::LinkMember), Kind::Int, &[leading[0], member, selects]);
-                self.guard_non_zero(target);
+                let target = self.try_helper(Helper::LinkMember, Kind::Int, &[leading[0], member, selects]);
                 self.call_target(linked, target, ALL_MEMORY)
             }
         }

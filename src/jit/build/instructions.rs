@@ -276,8 +276,7 @@ impl Builder {
         let zero = self.int(0);
         arguments
             .extend((0..3).map(|index| if index < insn.count.into() { self.get(insn.argument(index)) } else { zero }));
-        let array = self.append(Operation::Helper(Helper::NewMultiArray), Kind::Ref, &arguments);
-        self.guard_non_zero(array);
+        let array = self.try_helper(Helper::NewMultiArray, Kind::Ref, &arguments);
         self.declare(array, Some(class));
         array
     }

@@ -3,10 +3,11 @@
 use std::mem::offset_of;
 
 use super::Builder;
-use super::memory::{element_aliases, field_access};
+use super::memory::field_access;
 use crate::class::{Class, ClassRef, MethodRef};
 use crate::classfile::descriptor;
-use crate::jit::graph::{ALL_MEMORY, Access, Aliases, IMMUTABLE, NONE, Operation, Value};
+use crate::heap::object::{HASH_SHIFT, HASH_SPREAD, HEADER_SIZE, WORD};
+use crate::jit::graph::{ALL_ELEMENTS, ALL_MEMORY, Access, Aliases, IMMUTABLE, NONE, Operation, Value};
 use crate::jit::pure::Pure;
 use crate::jit::runtime::Helper;
 use crate::value::Kind;
@@ -17,14 +18,18 @@ pub(super) fn writes_of(method: MethodRef) -> Aliases {
         return ALL_MEMORY;
     }
     match (&*method.class.name, method.name()) {
-        (b"java/lang/Math" | b"java/lang/StrictMath", _)
-        | (b"java/lang/Object", b"hashCode")
-        | (b"java/lang/System", b"identityHashCode" | b"nanoTime" | b"currentTimeMillis")
-        | (b"java/lang/Class", b"isInstance" | b"isAssignableFrom" | b"getSuperclass" | b"isInterface")
-        | (b"java/lang/reflect/Array", b"newArray" | b"getLength") => IMMUTABLE,
-        (b"java/lang/System", b"arraycopy") => {
-            Kind::PRIMITIVES.into_iter().chain([Kind::Ref]).map(element_aliases).fold(0, |all, one| all | one)
-        }
+        (
+            b"java/lang/Math"
+            | b"java/lang/StrictMath"
+            | b"java/lang/StringCoding"
+            | b"jdk/internal/util/ArraysSupport",
+            _,
+        )
+        | (b"java/lang/System", b"nanoTime" | b"currentTimeMillis")
+        | (b"java/lang/StringLatin1", b"indexOfChar")
+        | (b"java/lang/Class", b"getSuperclass" | b"isInterface")
+        | (b"java/lang/reflect/Array", b"getLength") => IMMUTABLE,
+        (b"java/lang/StringLatin1" | b"java/lang/StringUTF16" | b"java/math/BigInteger", _) => ALL_ELEMENTS,
         _ => ALL_MEMORY,
     }
 }
@@ -37,7 +42,10 @@ impl Builder {
         }
         let name = method.name();
         match &*method.class.name {
-            b"java/lang/Math" | b"java/lang/StrictMath" => self.math(name, arguments, method.result),
+            b"java/lang/Math" => {
+                self.math(name, arguments, method.result).or_else(|| self.transcendental(name, arguments))
+            }
+            b"java/lang/StrictMath" => self.math(name, arguments, method.result),
             b"java/lang/Integer" | b"java/lang/Long" | b"java/lang/Float" | b"java/lang/Double"
                 if method.is_static() =>
             {
@@ -90,8 +98,33 @@ impl Builder {
             }
             (b"java/lang/invoke/MethodHandleImpl", b"profileBoolean", &[result, _]) => result,
             (b"java/lang/reflect/Array", b"newArray", &[component, length]) => {
-                let class = self.mirrored(component)?.array.get()?;
-                self.new_array(class, length)
+                match self.mirrored(component).and_then(|class| class.array.get()) {
+                    Some(class) => self.new_array(class, length),
+                    None => {
+                        let component = self.class_in(component);
+                        self.try_helper(Helper::NewArrayOf, Kind::Ref, &[component, length])
+                    }
+                }
+            }
+            (b"java/lang/Object", b"hashCode", &[object]) | (b"java/lang/System", b"identityHashCode", &[object]) => {
+                self.identity_hash(object)
+            }
+            (b"java/lang/Object", b"clone", &[object]) => {
+                let copy = self.try_helper(Helper::CloneObject, Kind::Ref, &[object]);
+                self.type_of(object).class.inspect(|&class| self.declare_here(copy, class));
+                copy
+            }
+            (b"java/lang/System", b"arraycopy", _) => {
+                self.try_helper(Helper::ArrayCopy, Kind::Int, arguments);
+                NONE
+            }
+            (b"java/lang/StringLatin1", b"equals" | b"compareTo", &[left, right]) => {
+                self.escaped.extend([left, right]);
+                self.append(
+                    Operation::Helper(if name == b"equals" { Helper::BytesEqual } else { Helper::CompareLatin1 }),
+                    Kind::Int,
+                    arguments,
+                )
             }
             (b"jdk/internal/reflect/Reflection" | b"sun/reflect/Reflection", b"getCallerClass", []) => {
                 let [.., caller, sensitive] = &self.scopes[..] else { return None };
@@ -114,7 +147,7 @@ impl Builder {
     }
 
     fn class_query(&mut self, name: &[u8], arguments: &[Value]) -> Option<Value> {
-        let class = self.mirrored(*arguments.first()?)?;
+        let Some(class) = self.mirrored(*arguments.first()?) else { return self.unknown_class_query(name, arguments) };
         Some(match (name, &arguments[1..]) {
             (b"isInstance", &[object]) if !class.is_primitive() => {
                 let test = self.is_instance(object, class);
@@ -124,7 +157,10 @@ impl Builder {
                 self.check_cast(object, class);
                 object
             }
-            (b"isAssignableFrom", &[other]) => self.int(self.mirrored(other)?.is_subtype_of(class).into()),
+            (b"isAssignableFrom", &[other]) => match self.mirrored(other) {
+                Some(other) => self.int(other.is_subtype_of(class).into()),
+                None => return self.unknown_class_query(name, arguments),
+            },
             (b"isPrimitive", []) => self.int(class.is_primitive().into()),
             (b"isArray", []) => self.int(class.is_array().into()),
             (b"isInterface", []) => self.int(class.is_interface().into()),
@@ -133,6 +169,16 @@ impl Builder {
             }
             _ => return None,
         })
+    }
+
+    fn unknown_class_query(&mut self, name: &[u8], arguments: &[Value]) -> Option<Value> {
+        let candidate = match (name, arguments) {
+            (b"isInstance", &[_, object]) => self.class_of(object),
+            (b"isAssignableFrom", &[_, other]) => self.class_in(other),
+            _ => return None,
+        };
+        let class = self.class_in(arguments[0]);
+        Some(self.compute(Operation::Helper(Helper::IsSubtype), Kind::Int, &[candidate, class]))
     }
 
     fn math(&mut self, name: &[u8], arguments: &[Value], kind: Kind) -> Option<Value> {
@@ -163,6 +209,54 @@ impl Builder {
             (b"multiplyHigh", _, &[x, y]) => self.compute(Operation::Helper(Helper::MultiplyHigh), kind, &[x, y]),
             _ => return None,
         })
+    }
+
+    fn transcendental(&mut self, name: &[u8], arguments: &[Value]) -> Option<Value> {
+        let helper = match name {
+            b"pow" if self.graph.constant_of(arguments[1]) == Some(2f64.to_bits()) => {
+                return Some(self.binary(Pure::MulD, arguments[0], arguments[0]));
+            }
+            b"pow" => Helper::Pow,
+            b"exp" => Helper::Exp,
+            b"log" => Helper::Log,
+            b"sin" => Helper::Sin,
+            b"cos" => Helper::Cos,
+            _ => return None,
+        };
+        Some(self.compute(Operation::Helper(helper), Kind::Double, arguments))
+    }
+
+    /// Calls a helper whose result is 0 where the interpreter has to do the work.
+    pub(super) fn try_helper(&mut self, helper: Helper, kind: Kind, arguments: &[Value]) -> Value {
+        self.escaped.extend(arguments);
+        let result = self.append(Operation::Helper(helper), kind, arguments);
+        self.guard_non_zero(result);
+        if helper.writes() != IMMUTABLE {
+            self.forget_memory(helper.writes());
+            self.resume = None;
+        }
+        result
+    }
+
+    /// The address of the class that a mirror stands for.
+    fn class_in(&mut self, mirror: Value) -> Value {
+        self.guard_non_zero(mirror);
+        self.load(mirror, Access { kind: Kind::Int, offset: HEADER_SIZE, aliases: IMMUTABLE })
+    }
+
+    fn identity_hash(&mut self, object: Value) -> Value {
+        self.escaped.insert(object);
+        let word = self.load(object, Access { kind: Kind::Int, offset: WORD, aliases: ALL_MEMORY });
+        let bits = self.with_int(Pure::Ushr, word, HASH_SHIFT as i32);
+        let is_missing = self.is_zero(bits);
+        let missing = self.fork(!is_missing, Vec::new());
+        let spread = self.with_int(Pure::Mul, bits, HASH_SPREAD as i32);
+        let known = self.with_int(Pure::Ushr, spread, 1);
+        let mut edges = Vec::from_iter(self.suspend(vec![known]));
+        missing.map(|edge| self.resume_at(edge));
+        let made = self.append(Operation::Helper(Helper::IdentityHash), Kind::Int, &[object]);
+        edges.extend(self.suspend(vec![made]));
+        self.merge(edges, |_| true).map_or(NONE, |values| values[0])
     }
 
     fn bits(&mut self, name: &[u8], arguments: &[Value]) -> Option<Value> {

@@ -12,14 +12,13 @@ use crate::class::{Class, ClassRef, FieldRef, MethodRef, State};
 use crate::classfile::access;
 use crate::heap::LARGE_OBJECT;
 use crate::heap::object::{ARRAY_DATA, ARRAY_LENGTH};
-use crate::jit::graph::{ALL_MEMORY, Access, Aliases, IMMUTABLE, Operation, Value};
+use crate::jit::graph::{ALL_ELEMENTS, ALL_MEMORY, Access, Aliases, IMMUTABLE, Operation, Value};
 use crate::jit::pure::Pure;
 use crate::mem::address_of;
 use crate::value::Kind;
 
 const LENGTH: Access = Access { kind: Kind::Int, offset: ARRAY_LENGTH, aliases: IMMUTABLE };
-/// The kinds of memory below this are arrays, by the `Kind` of their elements.
-const FIRST_FIELD_ALIAS: u32 = 10;
+const FIRST_FIELD_ALIAS: u32 = ALL_ELEMENTS.count_ones();
 
 #[derive(Clone)]
 pub struct Memory([u32; 64]);
@@ -61,14 +60,20 @@ impl Builder {
     pub(super) fn forget_memory(&mut self, aliases: Aliases) {
         // Any number that no earlier write has used will do.
         let version = self.graph.nodes.len() as u32;
-        (0..64).filter(|bit| aliases >> bit & 1 != 0).for_each(|bit| self.memory.0[bit] = version);
+        match aliases {
+            IMMUTABLE => return,
+            ALL_MEMORY => self.memory.0.fill(version),
+            _ if aliases.is_power_of_two() => self.memory.0[aliases.trailing_zeros() as usize] = version,
+            _ => (0..64).filter(|bit| aliases >> bit & 1 != 0).for_each(|bit| self.memory.0[bit] = version),
+        }
         self.graph.add_node(Operation::Const(0), Kind::Void, &[], 0);
     }
 
     pub(super) fn merge_memory<'a>(&mut self, mut incoming: impl Iterator<Item = &'a Memory>) {
         self.memory = incoming.next().cloned().unwrap_or_default();
-        let differing = |other: &Memory| {
-            (0..64).filter(|&bit| other.0[bit] != self.memory.0[bit]).fold(0, |set, bit| set | 1 << bit)
+        let differing = |other: &Memory| match other.0 == self.memory.0 {
+            true => IMMUTABLE,
+            false => (0..64).fold(0, |set, bit| set | Aliases::from(other.0[bit] != self.memory.0[bit]) << bit),
         };
         self.forget_memory(incoming.map(differing).fold(0, |all, set: Aliases| all | set));
     }

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::jit::cfg::Cfg;
-use crate::jit::graph::{Graph, Operation, Terminator, Value};
+use crate::jit::graph::{Graph, IMMUTABLE, Operation, Terminator, Value};
 use crate::value::Kind;
 
 /// The wasm types of locals, in the order in which they are declared.
@@ -110,7 +110,8 @@ impl Allocator<'_> {
         for &value in data.nodes.iter().rev() {
             let (node, uses) = (&graph.nodes[value], self.uses[value]);
             here.position -= 1;
-            if matches!(node.operation, Operation::Store { .. } | Operation::Call { .. }) {
+            if matches!(node.operation, Operation::Store { .. } | Operation::Call { .. }) || node.writes() != IMMUTABLE
+            {
                 here.epoch += 1;
             }
             if is_comparison(graph, value) {

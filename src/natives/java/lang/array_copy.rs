@@ -24,7 +24,7 @@ pub fn array_copy(vm: Vm, source: Obj, from: i32, target: Obj, to: i32, count: i
     let shift = class.element_shift;
     let start = |array: Obj, index: u32| array.address() + ARRAY_DATA + (index << shift);
     if !is_references {
-        mem::copy(start(source, from), start(target, to), count << shift);
+        mem::copy_often_short(start(source, from), start(target, to), count << shift);
         return Ok(());
     }
     let storable = match target_class.component {

@@ -13,6 +13,9 @@ mod system;
 mod thread;
 mod throwable;
 
+pub use array_copy::array_copy;
+pub use math::accurate;
+
 use crate::natives::Registry;
 
 pub fn register(registry: &mut Registry) {

@@ -1,7 +1,8 @@
-//! `java.lang.Float`, `Double`, `Math` and `StrictMath`. Java 25 computes all but the square root in Java.
+//! `java.lang.Float`, `Double`, `Math` and `StrictMath`. Java 25 computes `StrictMath` in Java, but for the square root.
 //!
 //! `StrictMath` must round as fdlibm does. The `libm` crate descends from it, and serves where it still agrees.
 
+pub mod accurate;
 mod exponential;
 mod trigonometric;
 
@@ -43,6 +44,19 @@ pub fn register(registry: &mut Registry) {
     for class in ["java/lang/Math", "java/lang/StrictMath"] {
         registry.class(class).intrinsic("sqrt", |_, value: f64| Ok(value.sqrt()));
     }
+    let mut math = registry.class("java/lang/Math");
+    let accurate: [(_, extern "C" fn(f64) -> f64); _] = [
+        ("exp", accurate::exp),
+        ("log", accurate::log),
+        ("log10", accurate::log10),
+        ("sin", accurate::sin),
+        ("cos", accurate::cos),
+        ("tan", accurate::tan),
+    ];
+    for (name, function) in accurate {
+        math.intrinsic(name, move |_, x: f64| Ok(function(x)));
+    }
+    math.intrinsic("pow", |_, x: f64, y: f64| Ok(accurate::pow(x, y)));
     let mut strict = registry.class("java/lang/StrictMath");
     for (name, function) in UNARY {
         strict.leaf(name, move |_, x: f64| Ok(function(x)));
