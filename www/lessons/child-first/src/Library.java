@@ -1,0 +1,4 @@
+public class Library {
+    @Override
+    public String toString() { return "Library 1.0"; }
+}

@@ -1,0 +1,3 @@
+public class Shared {
+    public static String origin() { return "Shared, from src"; }
+}

@@ -1,0 +1,4 @@
+public class FrenchGreeter implements Greeter {
+    @Override
+    public String greet() { return "Bonjour"; }
+}

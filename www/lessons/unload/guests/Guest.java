@@ -1,0 +1,5 @@
+public class Guest {
+    public Guest() {
+        System.out.println("Guest is here");
+    }
+}

@@ -1,0 +1,3 @@
+// Compiled on its own, and ahead of src on the class path.
+class Dog {
+}

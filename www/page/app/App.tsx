@@ -1,0 +1,85 @@
+import { useEffect, useState } from "preact/hooks";
+import { Console } from "../panels/Console.tsx";
+import { LoaderEvents } from "../panels/LoaderEvents.tsx";
+import { isRunShortcut } from "../panels/RunButtons.tsx";
+import { droppedFiles } from "../model/uploads.ts";
+import { TextContext, useText } from "../text/context.ts";
+import { TEXTS } from "../text/index.ts";
+import { Splitter } from "../widgets/Splitter.tsx";
+import { Tabs } from "../widgets/Tabs.tsx";
+import { ClassPath } from "./ClassPath.tsx";
+import { EditorPane } from "./EditorPane.tsx";
+import { Header } from "./Header.tsx";
+import { LessonPane } from "./Lessons.tsx";
+import { Notices } from "./Notices.tsx";
+import type { Playground } from "./playground.ts";
+import { language } from "./preferences.ts";
+
+export function App({ playground }: { playground: Playground }) {
+  const { workspace } = playground;
+  const run = () => void playground.adding.then(() => workspace.run());
+
+  useEffect(() => {
+    addEventListener("keydown", (event) => isRunShortcut(event) && (event.preventDefault(), run()));
+  }, []);
+
+  return (
+    <TextContext.Provider value={TEXTS[language.value]}>
+      <Header playground={playground} onRun={run} />
+      <main>
+        <Sidebar playground={playground} />
+        <Splitter variable="--sidebar" initial={22} edge="left" />
+        <div class="work">
+          <EditorPane key={playground.opening.value} playground={playground} />
+          <Splitter variable="--console" initial={30} edge="bottom" />
+          <Console workspace={workspace} />
+        </div>
+        <Splitter variable="--events" initial={40} edge="right" />
+        <LoaderEvents workspace={workspace} onStep={() => workspace.step()} />
+        <Notices playground={playground} />
+        <DropTarget playground={playground} />
+      </main>
+    </TextContext.Provider>
+  );
+}
+
+function Sidebar({ playground }: { playground: Playground }) {
+  const text = useText();
+  const { sidebar } = playground;
+  const titles = { lesson: text.lessons.tab, files: text.files.title };
+  return (
+    <div class="sidebar">
+      <div class="bar">
+        <Tabs label={`${titles.lesson} / ${titles.files}`} tabs={[["lesson", titles.lesson], ["files", titles.files]]} selected={sidebar.value} onSelect={(id) => (sidebar.value = id)} />
+      </div>
+      <div key={`${sidebar.value} ${playground.opening.value}`} class="sidebar-body" role="tabpanel" aria-label={titles[sidebar.value]}>
+        {sidebar.value === "lesson" ? <LessonPane playground={playground} /> : <ClassPath playground={playground} />}
+      </div>
+    </div>
+  );
+}
+
+/** The whole window takes files. */
+function DropTarget({ playground }: { playground: Playground }) {
+  const text = useText();
+  const [isOver, setOver] = useState(false);
+
+  useEffect(() => {
+    // Capturing keeps the editor from pasting a dropped file's text.
+    const listen = (type: "dragover" | "dragleave" | "drop", handle: (event: DragEvent, data: DataTransfer) => void) =>
+      addEventListener(type, (event) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        event.stopPropagation();
+        handle(event, event.dataTransfer);
+      }, { capture: true });
+    listen("dragover", () => setOver(true));
+    listen("dragleave", ({ relatedTarget }) => setOver(relatedTarget !== null));
+    listen("drop", (_, data) => {
+      setOver(false);
+      playground.addFiles(droppedFiles(data));
+    });
+  }, []);
+
+  return isOver ? <div class="drop-target"><p>{text.files.drop}</p></div> : null;
+}

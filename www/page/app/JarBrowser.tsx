@@ -1,0 +1,44 @@
+import { useMemo, useState } from "preact/hooks";
+import { messageOf } from "../../api/errors.ts";
+import { type FileInfo, listArchive, readArchiveEntry } from "../../api/index.ts";
+import type { Entry } from "../model/project.ts";
+import { editable } from "../model/uploads.ts";
+import { useText } from "../text/context.ts";
+import { Dialog } from "../widgets/Dialog.tsx";
+import { Icon } from "../widgets/Icon.tsx";
+import { VirtualList } from "../widgets/VirtualList.tsx";
+
+export function JarBrowser({ entry: { name, files } }: { entry: Entry }) {
+  const words = useText().files;
+  const [isOpen, setOpen] = useState(false);
+  const [filter, setFilter] = useState("");
+  const [chosen, setChosen] = useState<FileInfo | undefined>(undefined);
+  const jar = Object.values(files).find((content) => typeof content !== "string");
+  const all = useMemo(() => (jar ? listArchive(name, jar).filter(({ directory }) => !directory) : []), [jar]);
+  const wanted = filter.toLowerCase().replaceAll(".", "/");
+  const shown = all.filter((item) => item.name.toLowerCase().replaceAll(".", "/").includes(wanted));
+
+  function preview({ name: path, size }: FileInfo): string {
+    try {
+      const content = jar && editable(path, readArchiveEntry(name, jar, path));
+      return typeof content === "string" ? content : words.binary(size);
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+
+  return (
+    <>
+      <button type="button" class="quiet" onClick={() => setOpen(true)}><Icon name="right" />{words.browse(all.length)}</button>
+      {isOpen && (
+        <Dialog title={name} wide onClose={() => setOpen(false)}>
+          <div class="jar-browser">
+            <input type="search" autofocus aria-label={words.filter(name)} placeholder={words.filter(name)} value={filter} onInput={({ currentTarget }) => setFilter(currentTarget.value)} />
+            <VirtualList label={name} items={shown} selected={chosen ? shown.indexOf(chosen) : -1} row={(item) => <code>{item.name}</code>} onSelect={setChosen} />
+            <pre tabIndex={0}>{chosen && preview(chosen)}</pre>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+/** Work done while the reader reads: starting the compiler, and keeping the site for offline use. */
+
+import { preload } from "../../api/index.ts";
+import { isSource } from "../model/project.ts";
+import type { Workspace } from "../model/workspace.ts";
+
+/** The lessons' files are fetched this long after the page has opened, so as not to compete with a first run. */
+const OFFLINE_DELAY_MS = 8000;
+
+const savesData = (): boolean => (navigator as { connection?: { saveData?: boolean } }).connection?.saveData ?? false;
+
+export function warmUp({ project }: Workspace): void {
+  const { java, entries } = project.value;
+  const compiler = entries.some(({ files }) => Object.keys(files).some(isSource));
+  // A run meets the same failure, and reports it.
+  if (!savesData()) preload({ java, compiler }).catch(() => {});
+}
+
+export async function keepOffline(): Promise<void> {
+  await navigator.serviceWorker.register("./service-worker.js");
+  const { active } = await navigator.serviceWorker.ready;
+  const keep = (urls: string[], lessons: boolean) => active?.postMessage({ urls, lessons });
+  // What was fetched before the service worker took charge has not passed through it.
+  new PerformanceObserver((list) => keep(list.getEntries().map(({ name }) => name), false)).observe({ type: "resource", buffered: true });
+  if (!savesData()) setTimeout(() => keep([], true), OFFLINE_DELAY_MS);
+}

@@ -1,0 +1,15 @@
+import { render } from "preact";
+import lessons from "virtual:lessons";
+import { App } from "./app/App.tsx";
+import { Playground } from "./app/playground.ts";
+import { applyPreferences } from "./app/preferences.ts";
+import { keepOffline, warmUp } from "./app/warm-up.ts";
+import "./styles/page.css";
+
+applyPreferences();
+const playground = new Playground(lessons);
+await playground.start();
+render(<App playground={playground} />, document.body);
+warmUp(playground.workspace);
+// Service workers need HTTPS or localhost. Without one the page works all the same, while it is online.
+if (import.meta.env.PROD) keepOffline().catch(() => {});
