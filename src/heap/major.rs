@@ -172,15 +172,26 @@ impl Marker {
 }
 
 /// Calls `visit` with each marked object of a region and its size.
+///
+/// The first walk turns each run of dead objects into a gap, which later walks cross in one step: a class word of 0,
+/// then the run's end.
 #[inline(always)]
 fn for_each_live(region: &Region, mut visit: impl FnMut(Addr, u32)) {
     let mut object = region.block.start();
     while object < region.top {
-        let size = size_of_object(object, class_of(object));
         if is_marked(object) {
+            let size = size_of_object(object, class_of(object));
             visit(object, size);
+            object += size;
+        } else if mem::load::<u32>(object) == 0 {
+            object = mem::load(object + WORD);
+        } else {
+            let gap = object;
+            while object < region.top && !is_marked(object) {
+                object += size_of_object(object, class_of(object));
+            }
+            mem::store(gap, [0, object]);
         }
-        object += size;
     }
 }
 

@@ -13,8 +13,8 @@ use crate::natives::Body;
 use crate::thread::{Frame, frame};
 use crate::vm::{Exit, Vm};
 
-/// What a nested interpreter counts for in the window of compiled frames: a quarter of its use of the engine's stack.
-const NESTED_INTERPRETER: u32 = 384;
+/// What a nested interpreter counts for in the window of compiled frames: a third of its use of the engine's stack.
+const NESTED_INTERPRETER: u32 = 512;
 /// A call from compiled code costs this many interpreted ones, so it counts for them.
 const NESTED_CALL_WEIGHT: i32 = 3;
 
@@ -105,29 +105,44 @@ fn after_entry_check(vm: Vm, site: &ExitSite, at: Frame) -> Next {
 }
 
 /// Completes the frames whose live values the exit has written, and returns the innermost.
+#[inline]
 fn rebuild_frames(vm: Vm, site: &ExitSite, fp: Addr) -> Frame {
-    // Allocation never collects, so this is safe while other compiled frames are on the stack.
-    let objects: smallvec::SmallVec<[Obj; 8]> =
-        site.objects.iter().map(|object| vm.new_sized_object(object.class, object.size)).collect();
-    let value = |source: Source| match source {
+    let objects = if site.objects.is_empty() { Vec::new() } else { make_objects(vm, site) };
+    let place = |exit: Ptr<ExitFrame>| Frame { pc: exit.frame.pc, fp: fp + exit.frame.offset };
+    let mut exit = site.innermost;
+    loop {
+        let fp = place(exit).fp;
+        for &(slot, kind, source) in &exit.fills {
+            kind.store(fp + 4 * u32::from(slot), value_of(source, &objects));
+        }
+        frame::set_method(fp, exit.frame.method.address());
+        let Some(parent) = exit.parent else { return place(site.innermost) };
+        frame::set_caller(fp, place(parent));
+        exit = parent;
+    }
+}
+
+/// Allocation never collects, so this is safe while other compiled frames are on the stack.
+#[inline(never)]
+fn make_objects(vm: Vm, site: &ExitSite) -> Vec<(u32, Obj)> {
+    let objects: Vec<_> =
+        site.objects.iter().map(|object| (object.id, vm.new_sized_object(object.class, object.size))).collect();
+    for (object, &(_, made)) in site.objects.iter().zip(&objects) {
+        object
+            .fields
+            .iter()
+            .for_each(|&(offset, kind, source)| made.write_bits(offset.into(), kind, value_of(source, &objects)));
+    }
+    objects
+}
+
+#[inline]
+fn value_of(source: Source, objects: &[(u32, Obj)]) -> u64 {
+    match source {
         Source::Bits(bits) => bits,
         Source::Memory(address) => mem::load(address),
-        Source::Virtual(id) => site
-            .objects
-            .iter()
-            .zip(&objects)
-            .find(|(object, _)| object.id == id)
-            .map_or(0, |(_, made)| made.address().into()),
-    };
-    for (object, made) in site.objects.iter().zip(&objects) {
-        object.fields.iter().for_each(|&(offset, kind, source)| made.write_bits(offset.into(), kind, value(source)));
+        Source::Virtual(id) => {
+            objects.iter().find(|object| object.0 == id).map_or(0, |object| object.1.address().into())
+        }
     }
-    let place = |exit: Ptr<ExitFrame>| Frame { pc: exit.frame.pc, fp: fp + exit.frame.offset };
-    for exit in std::iter::successors(Some(site.innermost), |exit| exit.parent) {
-        let fp = place(exit).fp;
-        exit.fills.iter().for_each(|&(slot, kind, source)| kind.store(fp + 4 * u32::from(slot), value(source)));
-        frame::set_method(fp, exit.frame.method.address());
-        exit.parent.into_iter().for_each(|parent| frame::set_caller(fp, place(parent)));
-    }
-    place(site.innermost)
 }

@@ -47,8 +47,8 @@ const SURPRISES: u32 = 100;
 const MAX_COMPILATIONS: u8 = 10;
 /// Engines limit the number of modules and the size of code. Past this many units, the rest is interpreted.
 const MAX_UNITS: usize = 20_000;
-/// Compiled frames may take this much of the Java stack at a time, and so at most four times as much of the engine's.
-const WINDOW: u32 = 80 << 10;
+/// Compiled frames may take this much of the Java stack at a time, and so at most three times as much of the engine's.
+const WINDOW: u32 = 128 << 10;
 const TABLE_GROWTH: u32 = 512;
 
 /// A method, and one of its loops or none.

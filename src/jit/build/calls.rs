@@ -27,8 +27,8 @@ const HOT_FREQUENCY: f32 = 0.3;
 const MAX_COMPILED_SIZE: usize = 260;
 /// What may be inlined in all; and what, counting trivial and forced methods.
 const BUDGET: usize = 700;
-const HARD_BUDGET: usize = 2500;
-const MAX_DEPTH: usize = 24;
+const HARD_BUDGET: usize = 3000;
+const MAX_DEPTH: usize = 20;
 /// After this many compilations, a method stops assuming that it has seen every receiver.
 const MAX_SPECULATIONS: u8 = 3;
 
@@ -120,12 +120,10 @@ impl Builder {
     fn outline_to_inline(&mut self, call: Call, method: MethodRef) -> Option<Rc<Outline>> {
         let code = method.code.get().filter(|code| code.native.is_none() && code.origins.len() <= HARD_BUDGET / 2)?;
         let recursion = self.scopes.iter().filter(|scope| scope.method == method).count();
-        // As a call, `reachabilityFence` keeps its argument in every state before it.
-        if method.refuses_inlining()
-            || method.is_named("reachabilityFence")
-            || !crate::jit::may_compile(method)
-            || self.scopes.len() >= MAX_DEPTH
-        {
+        // Method handles nest deeply, and dissolve completely.
+        let depth =
+            self.scopes.iter().map(|scope| if scope.method.asks_for_inlining() { 1 } else { 6 }).sum::<usize>() / 6;
+        if method.refuses_inlining() || !crate::jit::may_compile(method) || depth >= MAX_DEPTH {
             return None;
         }
         if call.frequency < SMALL_FREQUENCY && code.origins.len() > 3 * TRIVIAL_SIZE && !method.asks_for_inlining() {
@@ -143,7 +141,7 @@ impl Builder {
             ..=SMALL_SIZE => call.frequency >= SMALL_FREQUENCY,
             _ => size <= HOT_SIZE && call.frequency >= HOT_FREQUENCY,
         };
-        let has_room = self.inlined + size <= if is_forced { HARD_BUDGET } else { BUDGET };
+        let has_room = self.inlined + size <= HARD_BUDGET && (is_forced || self.inlined - self.forced + size <= BUDGET);
         (has_room && (is_forced || pays) && outline.fates[outline.entry] == Fate::Compiled).then_some(outline)
     }
 
@@ -159,7 +157,8 @@ impl Builder {
             slot += kind.slots() as usize;
         }
         self.inlined += outline.size;
-        self.assumptions.size = self.inlined;
+        self.forced += if method.asks_for_inlining() { outline.size * 3 / 4 } else { 0 };
+        self.assumptions.size = self.inlined - self.forced;
         let caller = self.state_in_call();
         self.enter_scope(method, outline, Some(caller), slots, call.frequency / crate::jit::calls_of(method) as f32);
         self.read_scope();

@@ -4,8 +4,8 @@ use std::mem::offset_of;
 
 use super::Builder;
 use super::memory::field_access;
-use crate::class::{Class, ClassRef, MethodRef};
-use crate::classfile::descriptor;
+use crate::class::{Class, ClassRef, MethodRef, Shape};
+use crate::classfile::{access, descriptor};
 use crate::heap::object::{HASH_SHIFT, HASH_SPREAD, HEADER_SIZE, WORD};
 use crate::jit::graph::{ALL_ELEMENTS, ALL_MEMORY, Access, Aliases, IMMUTABLE, NONE, Operation, Value};
 use crate::jit::pure::Pure;
@@ -29,7 +29,9 @@ pub(super) fn writes_of(method: MethodRef) -> Aliases {
         | (b"java/lang/StringLatin1", b"indexOfChar")
         | (b"java/lang/Class", b"getSuperclass" | b"isInterface")
         | (b"java/lang/reflect/Array", b"getLength") => IMMUTABLE,
-        (b"java/lang/StringLatin1" | b"java/lang/StringUTF16" | b"java/math/BigInteger", _) => ALL_ELEMENTS,
+        (b"java/lang/StringLatin1" | b"java/lang/StringUTF16" | b"java/math/BigInteger" | b"java/util/Arrays", _) => {
+            ALL_ELEMENTS
+        }
         _ => ALL_MEMORY,
     }
 }
@@ -64,7 +66,8 @@ impl Builder {
     fn other_intrinsic(&mut self, class: &[u8], name: &[u8], arguments: &[Value]) -> Option<Value> {
         let registers = &self.vm.get().regs;
         Some(match (class, name, arguments) {
-            (b"java/lang/Object", b"<init>", _) => NONE,
+            // As an instruction reads it, the argument of a fence is in every state before the fence.
+            (b"java/lang/Object", b"<init>", _) | (b"java/lang/ref/Reference", b"reachabilityFence", _) => NONE,
             (b"java/lang/Object", b"getClass", &[object]) => {
                 let class = self.class_of(object);
                 let mirror = self.class_field(class, offset_of!(Class, mirror), Kind::Ref);
@@ -108,6 +111,14 @@ impl Builder {
             }
             (b"java/lang/Object", b"hashCode", &[object]) | (b"java/lang/System", b"identityHashCode", &[object]) => {
                 self.identity_hash(object)
+            }
+            (b"java/lang/ref/Reference", b"refersTo0", &[reference, object]) => {
+                let referent = self.load(
+                    reference,
+                    Access { kind: Kind::Ref, offset: self.vm.known.referent.get(), aliases: ALL_MEMORY },
+                );
+                let is_same = self.compare(Pure::Eq, referent, object);
+                self.flag(is_same)
             }
             (b"java/lang/Object", b"clone", &[object]) => {
                 let copy = self.try_helper(Helper::CloneObject, Kind::Ref, &[object]);
@@ -287,6 +298,17 @@ impl Builder {
         let name = method.name();
         if name.ends_with(b"Fence") {
             return Some(NONE);
+        }
+        if let (b"allocateInstance", &[_, mirror]) = (name, arguments) {
+            let is_plain = |class: &ClassRef| {
+                class.is_initialized()
+                    && !class.has_finalizer
+                    && !class.has_flag(access::ABSTRACT)
+                    && class.shape == Shape::Plain
+            };
+            let class = self.mirrored(mirror).filter(is_plain)?;
+            let size = self.address(class.instance_size);
+            return Some(self.allocate(class, size));
         }
         let [_, object, offset, operands @ ..] = arguments else { return None };
         let is_addition = matches!(name, b"getAndAddInt" | b"getAndAddLong");

@@ -39,6 +39,11 @@ pub fn field_access(field: FieldRef) -> Access {
     Access { kind: field.kind, offset: field.offset, aliases: 1 << (FIRST_FIELD_ALIAS + hash) }
 }
 
+/// The VM changes it behind its `final`.
+fn is_call_site_target(field: FieldRef) -> bool {
+    field.class.is_library_class("java/lang/invoke/CallSite") && field.name() == b"target"
+}
+
 /// Whether not even reflection changes this final instance field.
 fn is_truly_final(field: FieldRef) -> bool {
     let class = field.class;
@@ -46,8 +51,8 @@ fn is_truly_final(field: FieldRef) -> bool {
         && (class.package() == b"java/lang/invoke"
             || class.package() == b"java/lang" && matches!(field.name(), b"value" | b"coder"));
     let is_record = class.superclass.is_some_and(|superclass| superclass.is_library_class("java/lang/Record"));
-    // The VM changes a handle's form and a call site's target behind their `final`.
-    field.has_flag(access::FINAL) && (class.is_hidden || is_record || is_trusted_library && field.name() != b"target")
+
+    field.has_flag(access::FINAL) && (class.is_hidden || is_record || is_trusted_library && !is_call_site_target(field))
 }
 
 /// Whether the JDK promises that the field, and the elements of an array in it, keep their first non-zero value.
@@ -140,7 +145,7 @@ impl Builder {
             return value;
         }
         self.guard_non_zero(object);
-        // Inside a constructor even those fields change.
+        // A handle's form is replaced by equivalent ones, and inside a constructor any field changes.
         let is_immutable = is_truly_final(field)
             && field.name() != b"form"
             && !self.scopes.iter().any(|scope| scope.method.class == field.class && scope.method.is_named("<init>"));
@@ -179,8 +184,7 @@ impl Builder {
 
     fn constant_field(&mut self, object: crate::heap::Obj, field: FieldRef) -> Option<Value> {
         let bits = field.kind.load(object.address() + field.offset);
-        let is_target =
-            field.name() == b"target" && field.class.is_library_class("java/lang/invoke/CallSite") && bits != 0;
+        let is_target = is_call_site_target(field) && bits != 0;
         if is_target {
             self.assumptions.call_sites.push(object);
         }

@@ -52,6 +52,8 @@ pub struct Builder {
     outlines: FxHashMap<MethodRef, Option<Rc<Outline>>>,
     /// Instructions inlined so far.
     inlined: usize,
+    /// Of those, what is expected to fold away in methods that the JDK asks to have inlined.
+    forced: usize,
 }
 
 /// One activation of a method.
@@ -104,6 +106,7 @@ pub fn build(vm: Vm, request: Request) -> Option<(Graph, Assumptions)> {
         comparisons: FxHashMap::default(),
         outlines: FxHashMap::default(),
         inlined: outline.size,
+        forced: 0,
     };
     builder.graph.add_node(Operation::Const(0), Kind::Void, &[], 0);
     let entry = builder.new_block(&[]);

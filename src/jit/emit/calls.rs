@@ -11,11 +11,11 @@ use crate::thread::{CompiledSite, frame};
 use crate::value::Kind;
 
 impl Emitter<'_> {
-    /// From this frame pointer to that of a callee. It is at least a quarter of what the engine's own frame may take,
+    /// From this frame pointer to that of a callee. It is at least a third of what the engine's own frame may take,
     /// so that the check of the Java stack also bounds the engine's.
     pub(super) fn callee_offset(&self, state: StateId) -> u32 {
         let innermost = self.graph.states[state].frame;
-        let least = (32 + 2 * self.locals.counts.iter().sum::<u32>()).next_multiple_of(4);
+        let least = ((80 + 8 * self.locals.counts.iter().sum::<u32>()) / 3).next_multiple_of(4);
         (innermost.offset + innermost.method.frame_size.get() + frame::HEADER_SIZE).max(least)
     }
 

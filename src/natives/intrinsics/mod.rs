@@ -1,6 +1,7 @@
 //! Rust in place of the JDK's hottest loops. Each gives what the bytecode gives, and leaves to the bytecode any call
 //! that would throw.
 
+mod arrays;
 mod big_integer;
 pub mod text;
 
@@ -10,6 +11,7 @@ use crate::heap::object::Primitive;
 use crate::throw::{Abrupt, Result, Throw};
 
 pub fn register(registry: &mut Registry) {
+    arrays::register(registry);
     big_integer::register(registry);
     text::register(registry);
 }

@@ -1,0 +1,28 @@
+//! `java.util.Arrays.fill`.
+
+use super::span;
+use crate::heap::Obj;
+use crate::heap::object::Primitive;
+use crate::natives::Registry;
+use crate::natives::registry::Natives;
+use crate::value::Value;
+
+pub fn register(registry: &mut Registry) {
+    let mut arrays = registry.class("java/util/Arrays");
+    add_fill(&mut arrays, |value: bool| u8::from(value));
+    add_fill(&mut arrays, |value: i8| value as u8);
+    add_fill(&mut arrays, |value: u16| value);
+    add_fill(&mut arrays, |value: i32| value);
+    add_fill(&mut arrays, |value: i64| value);
+    add_fill(&mut arrays, |value: f64| value.to_bits() as i64);
+}
+
+fn add_fill<V: Value + 'static, T: Primitive>(arrays: &mut Natives, element: impl Fn(V) -> T + Copy + 'static) {
+    let fill = move |_, array: Option<Obj>, from: i32, to: i32, value: V| {
+        span(array, from, to.wrapping_sub(from)).map(|elements| elements.fill(element(value)))
+    };
+    arrays.intrinsic("fill", fill);
+    arrays.intrinsic("fill", move |vm, array: Option<Obj>, value: V| {
+        fill(vm, array, 0, array.map_or(0, Obj::length) as i32, value)
+    });
+}
