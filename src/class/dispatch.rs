@@ -156,8 +156,15 @@ impl ClassRef {
 
     #[cold]
     fn abstract_method(self, resolved: MethodRef, selected: MethodRef) -> Throw {
-        let message = if self.vm.is_java8() {
-            self.external_method_name(resolved.name(), resolved.descriptor())
+        // Where there are default methods, HotSpot fills each gap among them with a method that throws.
+        let message = if selected.class.is_interface()
+            && self.all_interfaces.iter().any(|it| it.declares_default_method())
+        {
+            let [class, name, descriptor] = [&self.name, resolved.name(), resolved.descriptor()].map(super::text);
+            format!("Method {class}.{name}{descriptor} is abstract")
+        } else if self.vm.is_java8() {
+            let named = if resolved.class.is_interface() { self } else { resolved.class };
+            named.external_method_name(resolved.name(), resolved.descriptor())
         } else {
             let quoted = |method: MethodRef, qualified: bool| {
                 let name = method.external_name();
@@ -179,6 +186,11 @@ impl ClassRef {
             )
         };
         Throw::new("java/lang/AbstractMethodError", message)
+    }
+
+    /// Whether this interface has an instance method with a body.
+    pub fn declares_default_method(self) -> bool {
+        self.methods.iter().any(|method| !method.is_abstract() && !method.is_static())
     }
 
     pub fn external_kind(self) -> &'static str {

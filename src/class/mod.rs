@@ -114,6 +114,8 @@ pub struct Class {
     pub slots: RefCell<Vec<Ptr<Slot>>>,
     pub initializing_thread: Cell<Option<ThreadRef>>,
     pub nest_host: OnceCell<ClassRef>,
+    /// Why the host that it names was not accepted.
+    pub nest_problem: OnceCell<Box<str>>,
     /// Hidden (JVMS 5.3 and `Lookup.defineHiddenClass`) or, on Java 8, VM-anonymous. No loader knows its name.
     pub is_hidden: bool,
     /// On Java 8, the class in whose place an anonymous class acts.

@@ -155,6 +155,9 @@ impl Vm {
         {
             return Ok(());
         }
+        if self.is_java8() {
+            return Err(Throw::bare(ERROR));
+        }
         let place = match is_foreign {
             true => format!("class ({}) than the field's declaring class", site.class().binary_name()),
             false => format!("method ({}) than the initializer method {initializer} ", text(site.method.name())),

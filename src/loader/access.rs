@@ -1,12 +1,20 @@
 //! Access control (JVMS 5.4.4).
 
 use crate::class::{ClassRef, FieldRef, MethodRef, text};
+use crate::classfile::ClassFile;
 use crate::classfile::access::{ABSTRACT, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use crate::throw::{Result, Throw};
 use crate::vm::Vm;
 
 fn illegal_access(message: String) -> Throw {
     Throw::new("java/lang/IllegalAccessError", message)
+}
+
+/// What keeps one class from using another.
+enum Obstacle {
+    /// It is private to another run-time package.
+    Package,
+    Module(String),
 }
 
 impl ClassRef {
@@ -25,21 +33,22 @@ impl ClassRef {
 }
 
 impl Vm {
-    /// `Ok(false)` if the class is private to another package; an error if modules forbid the access.
-    fn can_access_class(self, from: ClassRef, to: ClassRef) -> Result<bool> {
+    fn check_access(self, from: ClassRef, to: ClassRef) -> Result<(), Obstacle> {
         let to = to.innermost();
         if from.is_magic_accessor || to.is_primitive() || from.shares_package_with(&to) {
-            return Ok(true);
+            return Ok(());
         }
         if !to.has_flag(PUBLIC) {
-            return Ok(from.is_lenient_with(to));
+            return if from.is_lenient_with(to) { Ok(()) } else { Err(Obstacle::Package) };
         }
-        self.module_obstacle(from, to).map_or(Ok(true), |obstacle| Err(illegal_access(obstacle)))
+        self.module_obstacle(from, to).map_or(Ok(()), |reason| Err(Obstacle::Module(reason)))
     }
 
     pub fn check_class_access(self, from: ClassRef, to: ClassRef) -> Result<()> {
-        if self.can_access_class(from, to)? {
-            return Ok(());
+        match self.check_access(from, to) {
+            Ok(()) => return Ok(()),
+            Err(Obstacle::Module(reason)) => return Err(illegal_access(reason)),
+            Err(Obstacle::Package) => {}
         }
         let (to, accessor) = (to.innermost(), from.binary_name());
         Err(illegal_access(match self.is_java8() {
@@ -53,8 +62,13 @@ impl Vm {
     }
 
     pub(super) fn check_supertype_access(self, class: ClassRef, supertype: ClassRef) -> Result<()> {
-        if self.can_access_class(class, supertype)? {
-            return Ok(());
+        match self.check_access(class, supertype) {
+            Ok(()) => return Ok(()),
+            Err(Obstacle::Module(reason)) => {
+                let check = if supertype.is_interface() { "superinterface" } else { "superclass access" };
+                return Err(illegal_access(format!("{check} check failed: {reason}")));
+            }
+            Err(Obstacle::Package) => {}
         }
         let role = match () {
             () if supertype.is_interface() => "superinterface",
@@ -114,11 +128,14 @@ impl Vm {
         }
         let words = [(ABSTRACT, "abstract "), (PROTECTED, "protected "), (PRIVATE, "private ")];
         let modifiers: String = words.iter().filter(|(flag, _)| flags & flag != 0).map(|(_, word)| *word).collect();
-        illegal_access(format!(
-            "class {} tried to access {modifiers}{member} ({})",
-            from.binary_name(),
-            self.describe_homes(from, owner)
-        ))
+        let nest_problems: Vec<&str> =
+            [&from, &owner].into_iter().filter_map(|class| class.nest_problem.get().map(AsRef::as_ref)).collect();
+        let nests = match flags & PRIVATE != 0 && !nest_problems.is_empty() {
+            true => format!(", ({})", nest_problems.join(", ")),
+            false => String::new(),
+        };
+        let (accessor, homes) = (from.binary_name(), self.describe_homes(from, owner));
+        illegal_access(format!("class {accessor} tried to access {modifiers}{member} ({homes}){nests}"))
     }
 
     /// A class whose `NestHost` attribute cannot be confirmed is its own host.
@@ -127,16 +144,35 @@ impl Vm {
             return host;
         }
         let claimed = class.file.as_ref().filter(|_| !class.is_hidden).and_then(|file| file.nest_host());
-        let host = match claimed {
-            Some(index) => self.resolve_class(class, index).await.ok(),
-            None => None,
+        let Some(index) = claimed else { return *class.nest_host.get_or_init(|| class) };
+        let problem = match self.resolve_class(class, index).await {
+            Ok(host) => match self.membership_problem(class, host) {
+                Some(problem) => problem,
+                None => return *class.nest_host.get_or_init(|| host),
+            },
+            // Another attempt may have the room that this one lacked.
+            Err(error) if error.is_instance_of("java/lang/VirtualMachineError") => return class,
+            Err(error) => format!(
+                "Nest host resolution of {} with host {} failed: {}",
+                class.binary_name(),
+                text(class.file().class_name(index)),
+                self.describe_throw(&error).lines().next().unwrap_or_default()
+            ),
         };
-        let lists_class = |host: &ClassRef| {
-            let members = |file: &crate::classfile::ClassFile| {
-                file.nest_members().any(|index| *file.class_name(index) == *class.name)
-            };
-            host.shares_package_with(&class) && host.file.as_ref().is_some_and(members)
+        class.nest_problem.get_or_init(|| problem.into());
+        *class.nest_host.get_or_init(|| class)
+    }
+
+    fn membership_problem(self, class: ClassRef, host: ClassRef) -> Option<String> {
+        let lists_class = |file: &ClassFile| file.nest_members().any(|index| *file.class_name(index) == *class.name);
+        let reason = match &host.file {
+            Some(_) if !host.shares_package_with(&class) => "types are in different packages",
+            Some(file) if lists_class(file) => return None,
+            Some(_) => "current type is not listed as a nest member",
+            None => "host is not an instance class",
         };
-        *class.nest_host.get_or_init(|| host.filter(lists_class).unwrap_or(class))
+        let [member, host] =
+            [class, host].map(|it| format!("{} (loader: {})", it.binary_name(), self.describe_loader(it.loader)));
+        Some(format!("Type {member} is not a nest member of type {host}: {reason}"))
     }
 }

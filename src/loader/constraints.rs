@@ -80,7 +80,7 @@ impl Vm {
                         text(&class.name)
                     ),
                     false => {
-                        let (kind, home) = (class.external_kind(), self.describe_home_and_parent(recorded));
+                        let (kind, home) = (class.external_kind(), self.describe_home_and_parent(class));
                         format!("loader {who} attempted duplicate {kind} definition for {name}. ({home})")
                     }
                 }));
@@ -166,7 +166,7 @@ impl Agreement {
                 differ(text(disputed)),
             ),
             Self::Override { class, method, .. } => format!(
-                "{VIOLATION} for class {}: when selecting overriding method {} the class loader {loader} of the selected method's type {name} and the class loader {other_loader} for its super type {other} {} ({home}; {other_home})",
+                "{VIOLATION} for class {}: when selecting overriding method {} the class loader {loader} of the selected method's type {name}, and the class loader {other_loader} for its super type {other} {} ({home}; {other_home})",
                 class.binary_name(),
                 method.external_name(),
                 differ(binary_name(disputed)),

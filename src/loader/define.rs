@@ -95,7 +95,14 @@ impl Vm {
         if !is_trusted && file.name().starts_with(b"java/") {
             let name = binary_name(file.name());
             let package = name.rsplit_once('.').map_or("", |(package, _)| package);
-            return Err(Throw::new("java/lang/SecurityException", format!("Prohibited package name: {package}")));
+            let message = match self.is_java8() {
+                true => format!("Prohibited package name: {package}"),
+                false => format!(
+                    "Class loader (instance of): {} tried to load prohibited package name: {package}",
+                    self.describe_loader(definition.loader)
+                ),
+            };
+            return Err(Throw::new("java/lang/SecurityException", message));
         }
         Ok(file)
     }
@@ -103,12 +110,16 @@ impl Vm {
     async fn derive(self, definition: &Definition, file: ClassFile) -> Result<ClassRef> {
         let loader = definition.loader;
         let attempt = (self.current_thread().id, loader, Box::from(file.name()));
-        if definition.hidden.is_none() && self.loading.defining.borrow().contains(&attempt) {
+        let is_circular = match definition.hidden {
+            Some(_) => file.super_class == file.this_class,
+            None => self.loading.defining.borrow().contains(&attempt),
+        };
+        if is_circular {
             return Err(Throw::new("java/lang/ClassCircularityError", text(file.name())));
         }
-        self.loading.defining.borrow_mut().push(attempt.clone());
+        self.loading.defining.borrow_mut().extend(definition.hidden.is_none().then(|| attempt.clone()));
         let supertypes = self.load_supertypes(loader, &file).await;
-        self.loading.defining.borrow_mut().retain(|other| *other != attempt);
+        self.loading.defining.borrow_mut().retain(|other| *other != attempt || definition.hidden.is_some());
         let (superclass, interfaces) = supertypes?;
         self.reserve_metadata(file.bytes().len()).await?;
         if let Some(winner) = loader.recorded_class(file.name()).filter(|_| definition.is_from_boot_path) {
@@ -332,6 +343,7 @@ impl Vm {
             slots: RefCell::default(),
             initializing_thread: Cell::new(None),
             nest_host: OnceCell::new(),
+            nest_problem: OnceCell::new(),
             is_hidden: false,
             is_jdk: true,
             was_loaded: Cell::new(false),

@@ -65,10 +65,8 @@ impl Vm {
             }
             class.state.set(State::Initializing);
             class.initializing_thread.set(Some(thread));
-            self.observe_initialization(class, trigger);
-            self.after_event().await;
 
-            let outcome = self.run_initializers(class).await;
+            let outcome = self.run_initializers(class, trigger).await;
 
             class.state.set(if outcome.is_ok() { State::Initialized } else { State::Erroneous });
             class.initializing_thread.set(None);
@@ -89,7 +87,7 @@ impl Vm {
     }
 
     /// Steps 7 to 11.
-    async fn run_initializers(self, class: ClassRef) -> Result<()> {
+    async fn run_initializers(self, class: ClassRef, trigger: Trigger) -> Result<()> {
         let mut outcome = Ok(());
         for supertype in initialized_before(class) {
             if outcome.is_ok() {
@@ -97,6 +95,11 @@ impl Vm {
             }
         }
         let supertypes_failed = outcome.is_err();
+        // Reported after the supertypes, as HotSpot logs it and as JLS 12.4.1 tells it.
+        if !supertypes_failed {
+            self.observe_initialization(class, trigger);
+            self.after_event().await;
+        }
         let initializer = class.declared_method(b"<clinit>", b"()V").filter(|method| method.is_static());
         if let (Ok(()), Some(initializer)) = (&outcome, initializer) {
             outcome = self.call(initializer, ()).await;
@@ -148,8 +151,7 @@ fn initialized_before(class: ClassRef) -> Vec<ClassRef> {
     fn add_interfaces(of: ClassRef, found: &mut Vec<ClassRef>) {
         for &interface in &of.interfaces {
             add_interfaces(interface, found);
-            let has_default = || interface.methods.iter().any(|method| !method.is_abstract() && !method.is_static());
-            found.extend((!interface.is_initialized() && has_default()).then_some(interface));
+            found.extend((!interface.is_initialized() && interface.declares_default_method()).then_some(interface));
         }
     }
     let mut found = Vec::new();

@@ -77,13 +77,21 @@ impl Vm {
         Err(Abrupt::Object(error).into())
     }
 
-    /// A new error with the class, message and cause of an earlier one.
+    /// A new error with the class and message of an earlier one. Since Java 17 those of its cause are kept too.
     pub(crate) async fn copy_of_error(self, earlier: &Root) -> Result<Root> {
-        let copy = self.copy_object(earlier.get())?;
-        if earlier.get().get_ref("cause") == Some(earlier.get()) {
-            copy.set("cause", copy);
+        let copy = self.copy_without_cause(earlier).await?;
+        let cause = earlier.get().get_ref("cause").filter(|&cause| cause != earlier.get() && !self.is_java8());
+        if let Some(cause) = cause.map(Obj::root) {
+            let cause = self.copy_without_cause(&cause).await?;
+            copy.get().set("cause", cause);
         }
-        let copy = copy.root();
+        Ok(copy)
+    }
+
+    async fn copy_without_cause(self, throwable: &Root) -> Result<Root> {
+        let copy = self.copy_object(throwable.get())?.root();
+        // A throwable that is its own cause has none yet.
+        copy.get().set("cause", &copy);
         self.call_virtual::<Option<Obj>>(&copy, "fillInStackTrace", "()Ljava/lang/Throwable;", ()).await?;
         Ok(copy)
     }

@@ -15,13 +15,20 @@ pub(super) fn overrides(method: MethodRef, holder: MethodRef) -> bool {
 
 impl Vm {
     pub(super) fn build_vtable(self, class: ClassRef) -> Result<()> {
-        if class.is_interface() {
-            return Ok(());
-        }
         let inherited = class.superclass.map_or(&[][..], ClassRef::vtable_entries);
-        let mut table = inherited.to_vec();
         let is_virtual =
             |method: &MethodRef| !method.has_flag(access::STATIC | access::PRIVATE) && !method.name().starts_with(b"<");
+        if class.is_interface() {
+            let is_redeclared = |holder: &&MethodRef| {
+                holder.has_flag(access::FINAL)
+                    && class.methods.iter().filter(is_virtual).any(|method| overrides(method, **holder))
+            };
+            return inherited
+                .iter()
+                .find(is_redeclared)
+                .map_or(Ok(()), |&holder| Err(self.overrides_final(class, holder)));
+        }
+        let mut table = inherited.to_vec();
         for method in class.methods.iter().filter(is_virtual) {
             for (&holder, index) in
                 inherited.iter().zip(0..).filter(|&(&holder, _)| holder.key == method.key && overrides(method, holder))

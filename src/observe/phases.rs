@@ -4,7 +4,7 @@ use super::pool::{bootstrap_class, target};
 use super::site::short_name;
 use super::values::static_fields;
 use crate::class::{ClassRef, text};
-use crate::events::{Details, InitReason, Kind, Site, Verification};
+use crate::events::{Details, InitReason, Kind, Site, Subject, Verification};
 use crate::loader::Trigger;
 use crate::thread::ThreadRef;
 use crate::vm::Vm;
@@ -86,9 +86,12 @@ impl Vm {
         }
     }
 
+    /// Called in the middle of a collection, when no object may be read.
     pub(crate) fn observe_unload(self, class: ClassRef) {
-        if class.was_loaded.get() {
-            self.report(Kind::Unload, class, || Details::Unload);
+        if class.was_loaded.get() && self.wants_about(Kind::Unload, class) {
+            let loader = class.loader.event_name.get().cloned().unwrap_or_default();
+            let subject = Subject { class: class.binary_name(), loader, class_id: Some(class.id), jdk: class.is_jdk };
+            self.emit(subject, Details::Unload);
         }
     }
 

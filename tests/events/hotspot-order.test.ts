@@ -1,0 +1,63 @@
+// Each single-threaded case loads, verifies and initializes its own classes in the order of HotSpot's logs.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import type { VmEvent } from "../../www/api/index.ts";
+import { folderWith } from "../api/support.ts";
+import { compiledCases } from "../support/cases.ts";
+import { glassjar, hotspot, javas } from "../support/jvm.ts";
+
+/** These define classes until memory runs out, or tens of thousands of them. */
+const UNBOUNDED = /metaspace-limit|many-loaders/;
+/** The JDK's own classes, and those that it generates. */
+const NOT_OWN = /^(java|javax|jdk|sun|com\.sun|org\.(w3c|xml))\.|[/+]|\$Proxy\d/;
+
+const STEPS = {
+  load: /\] (\S+) source: |\[Loaded (\S+) from /,
+  verify: /End class verification for: (\S+)/,
+  initialize: /Initializing '([^']+)'/,
+};
+
+/** HotSpot logs names in modified UTF-8, some with slashes. */
+function step(kind: string, name: string): string[] {
+  const dotted = name.replace(/\/(?!0x|\d)/g, ".");
+  return NOT_OWN.test(dotted) ? [] : [`${kind} ${dotted.replace(/[^ -~]+/g, "?")}`];
+}
+
+function loggedSteps(log: string): string[] {
+  return log.split("\n").flatMap((line) =>
+    Object.entries(STEPS).flatMap(([kind, pattern]) => {
+      const match = pattern.exec(line);
+      return match ? step(kind, match[1] ?? match[2] ?? "") : [];
+    }),
+  );
+}
+
+for (const java of javas) {
+  await describe(`Java ${java}`, { concurrency: 2 }, () => {
+    for (const { name, args, stdin } of compiledCases(java).filter((each) => !UNBOUNDED.test(each.name))) {
+      test(name, async (context) => {
+        const [eventFile, logFile] = [join(folderWith(), "events.jsonl"), join(folderWith(), "hotspot.log")];
+        await glassjar(java, ["--events", eventFile, "--event-detail", "user", ...args], stdin);
+        const events = readFileSync(eventFile, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line) as VmEvent);
+        const kinds = java === 8 ? ["load"] : Object.keys(STEPS);
+        const steps = events.flatMap((event) => {
+          if (event.kind === "console") return [];
+          // HotSpot logs the end of a verification that fails too.
+          const kind = event.kind === "error" && event.phase === "verify" ? "verify" : event.kind;
+          return kinds.includes(kind) ? step(kind, event.class).map((text) => ({ text, thread: event.thread })) : [];
+        });
+        if (steps.some(({ thread }) => thread !== "main")) return context.skip("other threads load its classes too");
+
+        // C2 loads the classes in the signatures of the methods that it compiles.
+        const logging = java === 8 ? "-verbose:class" : `-Xlog:class+load,class+init:file=${logFile}::filecount=0`;
+        const { stdout } = await hotspot(java, ["-XX:TieredStopAtLevel=1", logging, ...args], stdin);
+        const expected = loggedSteps(java === 8 ? stdout : readFileSync(logFile, "utf8"));
+        assert.ok(expected.includes("load Main"));
+        assert.deepEqual(steps.map(({ text }) => text), expected);
+      });
+    }
+  });
+}
