@@ -9,6 +9,7 @@ pub mod events;
 pub mod files;
 pub mod host;
 pub mod options;
+pub mod verify;
 
 mod boot;
 mod bridge;

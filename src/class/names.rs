@@ -1,7 +1,8 @@
 //! Names as Java programs and HotSpot's messages spell them.
 
 use super::Class;
-use crate::classfile::{descriptor, mutf8};
+pub use crate::classfile::descriptor::{binary_name, external_type};
+use crate::classfile::mutf8;
 use crate::value::Kind;
 
 /// A hash of a member's name, compared before the name itself.
@@ -17,21 +18,6 @@ pub const fn member_key(mut name: &[u8]) -> u32 {
 /// Modified UTF-8 as text.
 pub fn text(bytes: &[u8]) -> String {
     mutf8::to_string_lossy(bytes).into_owned()
-}
-
-/// An internal name with dots.
-pub fn binary_name(internal: &[u8]) -> String {
-    mutf8::to_string_lossy(internal).replace('/', ".")
-}
-
-/// A field descriptor as source code spells it: `java.lang.String[]`.
-pub fn external_type(field: &[u8]) -> String {
-    let dimensions = descriptor::dimensions(field);
-    let element = match &field[dimensions..] {
-        [b'L', name @ .., b';'] => binary_name(name),
-        primitive => Kind::of(primitive).name().to_owned(),
-    };
-    element + &"[]".repeat(dimensions)
 }
 
 impl Class {

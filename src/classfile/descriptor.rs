@@ -1,5 +1,7 @@
 //! Field and method descriptors (JVMS 4.3). A malformed one gives a short answer, never a panic.
 
+use super::mutf8;
+
 /// The most dimensions that an array type may have (JVMS 4.3.2).
 pub const MAX_DIMENSIONS: usize = 255;
 
@@ -42,6 +44,29 @@ pub fn class_name(descriptor: &[u8]) -> Option<&[u8]> {
 /// The number of leading `[` in a descriptor or class name.
 pub fn dimensions(descriptor: &[u8]) -> usize {
     descriptor.iter().take_while(|&&byte| byte == b'[').count()
+}
+
+/// An internal name with dots.
+pub fn binary_name(internal: &[u8]) -> String {
+    mutf8::to_string_lossy(internal).replace('/', ".")
+}
+
+/// A field descriptor as source code spells it: `java.lang.String[]`.
+pub fn external_type(field: &[u8]) -> String {
+    let dimensions = dimensions(field);
+    let element = match &field[dimensions..] {
+        [b'L', name @ .., b';'] => &binary_name(name),
+        b"B" => "byte",
+        b"C" => "char",
+        b"D" => "double",
+        b"F" => "float",
+        b"I" => "int",
+        b"J" => "long",
+        b"S" => "short",
+        b"Z" => "boolean",
+        _ => "void",
+    };
+    element.to_owned() + &"[]".repeat(dimensions)
 }
 
 /// See [`parameters`].

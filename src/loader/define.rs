@@ -85,7 +85,7 @@ impl Vm {
         let options = ParseOptions {
             java: self.java,
             enable_preview: self.options.borrow().enable_preview,
-            trusted: definition.loader.is_boot(),
+            trusted: self.trusts(definition.loader),
             lenient_names: definition.loader.is_builtin(),
             name: name.as_deref().filter(|_| definition.hidden.is_none()),
         };

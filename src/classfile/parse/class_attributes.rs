@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
     }
 
     fn enclosing_method(&mut self, length: u32) -> Result {
-        ensure!(self, length == 4 || self.is_java_8(), "Wrong EnclosingMethod attribute length {length}");
+        ensure!(self, length == 4, "Wrong EnclosingMethod attribute length {length}");
         let (class, method) = (self.input.u16(), self.input.u16());
         ensure!(self, class != 0, "Invalid class index in EnclosingMethod attribute");
         ensure!(self, self.is(class, tag::CLASS), "Invalid or out-of-bounds class index in EnclosingMethod attribute");

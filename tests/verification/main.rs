@@ -1,0 +1,11 @@
+//! The class file parser and the verifier, without a VM. `tests/mutants` compares them with HotSpot's.
+
+mod library;
+mod properties;
+mod real_classes;
+
+use std::path::{Path, PathBuf};
+
+fn toolchain(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(".toolchain").join(path)
+}
