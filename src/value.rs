@@ -242,6 +242,11 @@ pub trait Arguments {
 pub struct Slots(Vec<u32>, std::marker::PhantomData<Obj>);
 
 impl Slots {
+    pub fn add<T: IntoJava>(&mut self, value: T) -> &mut Self {
+        self.push(T::KIND, value.into_bits());
+        self
+    }
+
     pub fn push(&mut self, kind: Kind, bits: u64) {
         self.0.extend(&[bits as u32, (bits >> 32) as u32][..kind.slots() as usize]);
     }

@@ -7,6 +7,7 @@ use crate::loader::Trigger;
 use crate::options::Launch;
 use crate::thread::{Blocker, Status};
 use crate::throw::{Result, Throw};
+use crate::value::Slots;
 use crate::vm::Vm;
 
 const HELPER: &str = "sun/launcher/LauncherHelper";
@@ -79,14 +80,13 @@ fn call_main(
     let descriptor = if takes_arguments { "([Ljava/lang/String;)V" } else { "()V" };
     let main = class.lookup_method(b"main", descriptor.as_bytes());
     let mut main = main.ok_or_else(|| Throw::new("java/lang/NoSuchMethodError", "main"))?;
-    let mut arguments = crate::value::Slots::default();
-    let mut push = |object: Obj| arguments.push(crate::value::Kind::Ref, object.address().into());
+    let mut arguments = Slots::default();
     if let Some(receiver) = receiver {
         main = class.select_method(main)?;
-        push(receiver.get());
+        arguments.add(receiver);
     }
     if takes_arguments {
-        push(vm.string_array(&vm.options.borrow().args)?);
+        arguments.add(vm.string_array(&vm.options.borrow().args)?);
     }
     Ok(vm.call(main, arguments))
 }

@@ -33,6 +33,8 @@ pub struct Statistics {
     pub full_collections: u64,
     pub young_nanos: u64,
     pub full_nanos: u64,
+    pub used_after_collection: u32,
+    peak_before_collection: u32,
 }
 
 pub(super) struct Policy {
@@ -90,6 +92,14 @@ impl Heap {
         self.policy.statistics.get()
     }
 
+    pub fn peak_used(&self) -> u32 {
+        self.statistics().peak_before_collection.max(self.used())
+    }
+
+    pub fn reset_peak(&self) {
+        self.policy.statistics.update(|all| Statistics { peak_before_collection: 0, ..all });
+    }
+
     fn tenured(&self) -> u32 {
         self.old.borrow().used
     }
@@ -119,6 +129,7 @@ impl Vm {
         // With less than this free, a program would spend all its time collecting.
         let slack = if needed == 0 { 0 } else { heap.limit() / 64 };
         let fits = || heap.used().saturating_add(needed).saturating_add(slack) <= heap.limit();
+        policy.statistics.set(Statistics { peak_before_collection: heap.peak_used(), ..heap.statistics() });
         let wanted = heap.wanted.take().unwrap_or(Collection::Young);
         let mut full = wanted != Collection::Young;
         if !full {
@@ -133,6 +144,7 @@ impl Vm {
                 self.collect_fully(true);
             }
         }
+        policy.statistics.set(Statistics { used_after_collection: heap.used(), ..heap.statistics() });
         let fits = fits();
         let in_grace = heap.used() < heap.limit().saturating_add(16 * GRACE);
         heap.open_eden(if fits { needed.min(MIB) + 8 } else { GRACE * u32::from(in_grace) });

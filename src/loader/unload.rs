@@ -20,6 +20,7 @@ const DEFAULT_LIMIT: u64 = 768 << 20;
 pub(super) struct Metadata {
     used: Cell<u64>,
     after_collection: Cell<u64>,
+    unloaded_classes: Cell<u32>,
 }
 
 fn metadata_size(file_size: usize) -> u64 {
@@ -35,6 +36,10 @@ pub struct Dead {
 impl Vm {
     pub fn metadata_used(self) -> u64 {
         self.loading.metadata.used.get()
+    }
+
+    pub fn unloaded_classes(self) -> u32 {
+        self.loading.metadata.unloaded_classes.get()
     }
 
     /// Counts a new class's metadata, collecting first if it has grown much.
@@ -85,6 +90,8 @@ impl Vm {
         let freed: u64 =
             dead.classes.iter().filter_map(|class| Some(metadata_size(class.file.as_ref()?.bytes().len()))).sum();
         metadata.used.set(metadata.used.get().saturating_sub(freed));
+        let from_files = dead.classes.iter().filter(|class| class.file.is_some()).count();
+        metadata.unloaded_classes.update(|count| count + from_files as u32);
         metadata.after_collection.set(metadata.used.get());
         dead.classes.into_iter().for_each(Ptr::free);
         for loader in &dead.loaders {

@@ -1,5 +1,7 @@
 //! Says who waits for what when no thread can run again.
 
+use rustc_hash::FxHashMap;
+
 use super::{Blocker, ThreadRef};
 use crate::class::text;
 use crate::heap::Obj;
@@ -15,22 +17,41 @@ impl Vm {
         lines.join("\n")
     }
 
+    /// The thread that holds the lock, or runs the initializer, for which this one waits.
+    pub fn awaited_thread(self, thread: ThreadRef) -> Option<ThreadRef> {
+        match thread.blocker()? {
+            Blocker::Initialization(class) => class.initializing_thread.get(),
+            Blocker::Park => exclusive_owner(thread.awaited_object()?)?.green_thread(),
+            _ => self.monitor_owner(thread.awaited_object()?),
+        }
+    }
+
+    /// The threads that wait for each other's monitors, and perhaps `java.util.concurrent` locks.
+    pub fn threads_in_cycles(self, with_synchronizers: bool) -> Vec<ThreadRef> {
+        let wants_lock = |thread: &ThreadRef| {
+            matches!(thread.blocker(), Some(Blocker::Monitor(_))) || with_synchronizers && thread.is_parked()
+        };
+        let blocked: Vec<_> = self.threads().into_iter().filter(wants_lock).collect();
+        let awaited: FxHashMap<_, _> =
+            blocked.iter().filter_map(|&thread| Some((thread, self.awaited_thread(thread)?))).collect();
+        let chain = |thread| std::iter::successors(awaited.get(&thread), |next| awaited.get(next)).take(awaited.len());
+        blocked.into_iter().filter(|&thread| chain(thread).any(|&other| other == thread)).collect()
+    }
+
     fn describe_wait(self, thread: ThreadRef) -> Option<String> {
-        let held_by = |owner: Option<String>| owner.map_or(String::new(), |name| format!(", which \"{name}\" holds"));
+        let owner = self.awaited_thread(thread).map(|owner| owner.name());
+        let held = owner.as_ref().map_or(String::new(), |name| format!(", which \"{name}\" holds"));
         let wait = match thread.blocker()? {
-            Blocker::Monitor(object) => {
-                let owner = self.monitor_owner(object.get()).map(|owner| owner.name());
-                format!("to lock {}{}", describe(object.get()), held_by(owner))
-            }
-            Blocker::Notification(object) if self.is_thread(object.get()) => {
+            Blocker::Monitor(object) => format!("to lock {}{held}", describe(object.get())),
+            Blocker::Notification(object) if object.get().is_instance_of("java/lang/Thread") => {
                 format!("for \"{}\" to end", thread_name(object.get())?)
             }
             Blocker::Notification(object) => format!("to be notified on {}", describe(object.get())),
             Blocker::Initialization(class) => {
-                format!("for \"{}\" to initialize {}", class.initializing_thread.get()?.name(), class.binary_name())
+                format!("for \"{}\" to initialize {}", owner?, class.binary_name())
             }
-            Blocker::Park => match thread.object()?.get_ref("parkBlocker") {
-                Some(blocker) => format!("on {}{}", describe(blocker), held_by(exclusive_owner(blocker))),
+            Blocker::Park => match thread.awaited_object() {
+                Some(blocker) => format!("on {}{held}", describe(blocker)),
                 None => "to be unparked".to_owned(),
             },
             Blocker::Sleep | Blocker::Stdin | Blocker::Host | Blocker::Internal(_) => return None,
@@ -44,10 +65,6 @@ impl Vm {
         });
         Some(format!("\"{}\" waits {wait}{place}", thread.name()))
     }
-
-    fn is_thread(self, object: Obj) -> bool {
-        object.class().ancestors().any(|class| class.is_library_class("java/lang/Thread"))
-    }
 }
 
 fn describe(object: Obj) -> String {
@@ -58,8 +75,7 @@ fn thread_name(thread: Obj) -> Option<String> {
     thread.get_ref("name").map(Obj::to_text)
 }
 
-fn exclusive_owner(synchronizer: Obj) -> Option<String> {
-    let ownable = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
-    synchronizer.class().ancestors().find(|class| class.is_library_class(ownable))?;
-    thread_name(synchronizer.get_ref("exclusiveOwnerThread")?)
+fn exclusive_owner(synchronizer: Obj) -> Option<Obj> {
+    let is_ownable = synchronizer.is_instance_of("java/util/concurrent/locks/AbstractOwnableSynchronizer");
+    is_ownable.then(|| synchronizer.get_ref("exclusiveOwnerThread"))?
 }

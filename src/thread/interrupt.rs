@@ -79,7 +79,7 @@ impl Vm {
 
     pub fn unpark(self, thread: ThreadRef) {
         thread.permit.set(true);
-        if matches!(*thread.blocker.borrow(), Some(Blocker::Park)) {
+        if thread.is_parked() {
             self.wake(thread, Wake::Signalled);
         }
     }

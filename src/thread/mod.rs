@@ -69,10 +69,17 @@ pub struct Thread {
     pub is_daemon: Cell<bool>,
     /// One of the JDK's housekeeping threads, whose timeouts cannot end a deadlock.
     pub is_housekeeping: Cell<bool>,
+    /// By Java 8's `Thread.suspend`. It is passed over when its turn comes.
+    is_suspended: Cell<bool>,
     /// The permit of `LockSupport.park`.
     pub permit: Cell<bool>,
     /// The interrupt status, on runtimes that leave it to the VM.
     pub is_interrupted: Cell<bool>,
+    /// How often it has had to wait for a monitor, and for anything else.
+    pub times_blocked: Cell<i64>,
+    pub times_waited: Cell<i64>,
+    /// How long it has run, but for its present turn.
+    processor_nanos: Cell<u64>,
     blocker: RefCell<Option<Blocker>>,
     /// When its wait times out, on the host's monotonic clock.
     deadline: Cell<Option<u64>>,
@@ -94,6 +101,19 @@ impl Thread {
     /// `None` while it can run.
     pub fn blocker(&self) -> Option<Blocker> {
         self.blocker.borrow().clone()
+    }
+
+    pub fn is_parked(&self) -> bool {
+        matches!(*self.blocker.borrow(), Some(Blocker::Park))
+    }
+
+    /// The monitor or synchronizer on which it is blocked.
+    pub fn awaited_object(&self) -> Option<Obj> {
+        match self.blocker()? {
+            Blocker::Monitor(object) | Blocker::Notification(object) => Some(object.get()),
+            Blocker::Park => self.current_object()?.get_ref("parkBlocker"),
+            _ => None,
+        }
     }
 
     pub fn has_deadline(&self) -> bool {

@@ -58,6 +58,13 @@ pub(super) struct Monitors {
     wait_sets: Queues,
 }
 
+impl Stack {
+    /// Each once, the latest first.
+    pub fn locked_objects(&self) -> impl Iterator<Item = Obj> + use<> {
+        self.locks().iter().rev().filter(|&&entry| entry & REENTRY == 0).filter_map(|&entry| Obj::at(entry))
+    }
+}
+
 impl Vm {
     /// Locks the object unless another thread has.
     #[inline]

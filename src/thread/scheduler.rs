@@ -50,6 +50,9 @@ pub struct Scheduler {
     next_id: Cell<u32>,
     slice_end: Cell<u64>,
     run_end: Cell<u64>,
+    /// When running time was last charged to a thread, and all that has been charged.
+    charged_until: Cell<u64>,
+    processor_nanos: Cell<u64>,
     /// What `run` returns next; if the VM has ended, from now on.
     status: RefCell<Option<Status>>,
     /// The running stack must grow until a frame may end here.
@@ -70,13 +73,15 @@ impl Vm {
     /// Runs threads for about this long.
     pub(crate) fn run(self, budget_nanos: u64) -> Status {
         let scheduler = &self.scheduler;
-        scheduler.run_end.set(self.host.monotonic_nanos().saturating_add(budget_nanos));
+        scheduler.charged_until.set(self.host.monotonic_nanos());
+        scheduler.run_end.set(scheduler.charged_until.get().saturating_add(budget_nanos));
         loop {
             if self.heap.wanted.get().is_some() {
                 scheduler.heap_has_room.set(self.collect_garbage(scheduler.needed_heap.take()));
             }
             self.jit.reclaim();
             let now = self.host.monotonic_nanos();
+            self.charge_time(now);
             if let Some(status) = self.reason_to_return(now) {
                 return status;
             }
@@ -84,6 +89,24 @@ impl Vm {
             let Some(thread) = self.next_thread(now) else { return self.idle_status(now) };
             self.run_thread(thread);
         }
+    }
+
+    fn charge_time(self, now: u64) {
+        let scheduler = &self.scheduler;
+        let elapsed = now.saturating_sub(scheduler.charged_until.replace(now));
+        scheduler.processor_nanos.update(|nanos| nanos + elapsed);
+        scheduler.current.get().inspect(|thread| thread.processor_nanos.update(|nanos| nanos + elapsed));
+    }
+
+    /// How long the VM has worked.
+    pub fn processor_nanos(self) -> u64 {
+        self.charge_time(self.host.monotonic_nanos());
+        self.scheduler.processor_nanos.get()
+    }
+
+    pub fn processor_nanos_of(self, thread: ThreadRef) -> u64 {
+        self.charge_time(self.host.monotonic_nanos());
+        thread.processor_nanos.get()
     }
 
     fn reason_to_return(self, now: u64) -> Option<Status> {
@@ -111,13 +134,13 @@ impl Vm {
     fn next_thread(self, now: u64) -> Option<ThreadRef> {
         let scheduler = &self.scheduler;
         let previous = scheduler.current.get();
-        let can_go_on = previous.filter(|thread| thread.blocker.borrow().is_none());
+        let can_go_on = previous.filter(|thread| thread.blocker.borrow().is_none() && !thread.is_suspended.get());
         if can_go_on.is_some() && now < scheduler.slice_end.get() {
             return can_go_on;
         }
         let mut ready = scheduler.ready.borrow_mut();
         ready.extend(can_go_on);
-        let next = ready.pop_front();
+        let next = std::iter::from_fn(|| ready.pop_front()).find(|thread| !thread.is_suspended.get());
         if next != previous {
             self.revoke_provisional_code();
         }
@@ -249,8 +272,12 @@ impl Vm {
             stack: Cell::new(self.new_stack(stack_size, body)),
             is_daemon: Cell::new(false),
             is_housekeeping: Cell::new(false),
+            is_suspended: Cell::new(false),
             permit: Cell::new(false),
             is_interrupted: Cell::new(false),
+            times_blocked: Cell::new(0),
+            times_waited: Cell::new(0),
+            processor_nanos: Cell::new(0),
             blocker: RefCell::new(None),
             deadline: Cell::new(None),
             wake: Cell::new(Wake::Signalled),
@@ -298,6 +325,10 @@ impl Vm {
     /// Blocks the running thread until [`Vm::wake`], or for at most `timeout_nanos`.
     pub async fn block(self, blocker: Blocker, timeout_nanos: Option<u64>) -> Wake {
         let thread = self.current_thread();
+        match blocker {
+            Blocker::Monitor(_) => thread.times_blocked.update(|times| times + 1),
+            _ => thread.times_waited.update(|times| times + 1),
+        }
         thread.blocker.replace(Some(blocker));
         thread.deadline.set(timeout_nanos.map(|nanos| self.host.monotonic_nanos().saturating_add(nanos)));
         if let Some(deadline) = thread.deadline.get() {
@@ -318,6 +349,14 @@ impl Vm {
         if self.scheduler.current.get() != Some(thread) {
             self.scheduler.ready.borrow_mut().push_back(thread);
         }
+    }
+
+    pub fn set_suspended(self, thread: ThreadRef, is_suspended: bool) {
+        thread.is_suspended.set(is_suspended);
+        self.request_attention();
+        let mut ready = self.scheduler.ready.borrow_mut();
+        let is_left_out = thread.blocker().is_none() && !ready.contains(&thread) && thread != self.current_thread();
+        ready.extend(is_left_out.then_some(thread));
     }
 
     pub(super) fn cancel_timeout(self, thread: ThreadRef) {

@@ -53,6 +53,13 @@ pub fn register(registry: &mut Registry) {
             Ok(())
         })
         .leaf("findScopedValueBindings", find_scoped_value_bindings);
+    for (name, is_suspended) in [("suspend0", true), ("resume0", false)] {
+        registry.class(THREAD).resumable(name, move |vm: Vm, this: Root| async move {
+            this.get().green_thread().inspect(|&thread| vm.set_suspended(thread, is_suspended));
+            vm.checkpoint().await;
+            Ok(())
+        });
+    }
     let state_getter = if registry.java == 8 { "getState" } else { "threadState" };
     registry.class(THREAD).intrinsic(state_getter, refresh_status);
 
