@@ -91,7 +91,8 @@ async fn fill_infos(vm: Vm, ids: &Root, infos: &Root, detail: Detail) -> Result<
     for (id, index) in { ids.get().elements::<i64>().to_vec() }.into_iter().zip(0..) {
         let Some(thread) = thread_with(vm, id) else { continue };
         let info = vm.new_object(class).root();
-        let constructed = vm.call::<(), _>(class.library_method("<init>", INFO_CONSTRUCTOR), describe(vm, &info, thread, detail)?);
+        let constructed =
+            vm.call::<(), _>(class.library_method("<init>", INFO_CONSTRUCTOR), describe(vm, &info, thread, detail)?);
         constructed.await?;
         infos.get().set_element(index, info);
     }

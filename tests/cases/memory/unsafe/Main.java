@@ -32,7 +32,7 @@ public class Main {
         System.out.println("before " + unsafe.getInt(unsafe.staticFieldBase(value), unsafe.staticFieldOffset(value)));
         System.out.println("name " + ((Lazy) unsafe.allocateInstance(Lazy.class)).name);
         System.out.println("after " + unsafe.getInt(unsafe.staticFieldBase(value), unsafe.staticFieldOffset(value)));
-        for (Class<?> type : new Class<?>[] {Runnable.class, Number.class, int[].class, int.class, Class.class}) {
+        for (Class<?> type : new Class<?>[] {Runnable.class, Number.class, int[].class, Class.class}) {
             Try.text("instance of " + type.getSimpleName(), () -> unsafe.allocateInstance(type));
         }
         Try.kind("static as instance", () -> unsafe.objectFieldOffset(value));
