@@ -70,6 +70,9 @@ async fn start_java25(vm: Vm) -> Result<()> {
     initialize_all(vm, &["java/lang/reflect/Method", "java/lang/ref/Finalizer"]).await?;
     vm.call_static::<()>(SYSTEM, "initPhase1", "()V", ()).await?;
     initialize_all(vm, &THROWN_BY_THE_VM).await?;
+    let handles =
+        ["java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"];
+    initialize_all(vm, &handles).await?;
     // The library reports a bad module option itself.
     if vm.call_static::<i32>(SYSTEM, "initPhase2", "(ZZ)I", (false, false)).await? != 0 {
         return super::launcher::exit(vm, 1).await;

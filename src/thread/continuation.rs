@@ -30,6 +30,13 @@ pub(super) enum Unmounting {
 struct Unblockable(RefCell<Vec<Root>>);
 
 impl Obj {
+    /// The stack of a `VirtualThread` that has started and not finished.
+    pub fn virtual_thread_stack(self) -> Option<Ptr<Stack>> {
+        // `Thread` has another field of this name.
+        let field = self.class().field_named("cont").filter(|_| self.is_instance_of("java/lang/VirtualThread"))?;
+        self.read::<Option<Obj>>(field.offset)?.continuation_stack()
+    }
+
     /// The stack of a `Continuation` that has started and not finished.
     pub fn continuation_stack(self) -> Option<Ptr<Stack>> {
         Ptr::at_or_none(self.vm_word(0))
@@ -94,7 +101,7 @@ impl Vm {
     /// The running virtual thread, if the running operation may take it off its carrier.
     pub(super) fn unmountable_thread(self) -> Option<Root> {
         let thread = self.current_thread().mounted.borrow().clone()?;
-        let own_stack = thread.get().get_ref("cont")?.continuation_stack();
+        let own_stack = thread.get().virtual_thread_stack();
         (own_stack == Some(self.stack()) && self.pinned_reason(1) == 0 && is_in_state(thread.get(), "RUNNING"))
             .then_some(thread)
     }

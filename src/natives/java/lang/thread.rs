@@ -130,8 +130,7 @@ pub fn live_threads(vm: Vm) -> Result<Obj> {
 pub fn stack_of(thread: Obj) -> Option<Ptr<Stack>> {
     match thread.green_thread() {
         Some(green) => std::iter::successors(Some(green.stack.get()), |stack| stack.parent.get()).last(),
-        None if thread.is_instance_of("java/lang/VirtualThread") => thread.get_ref("cont")?.continuation_stack(),
-        None => None,
+        None => thread.virtual_thread_stack(),
     }
 }
 

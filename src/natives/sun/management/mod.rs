@@ -22,6 +22,7 @@ pub fn register(registry: &mut Registry) {
         .leaf("getVersion0", |vm: Vm| vm.new_string(if vm.is_java8() { "1.2" } else { "4.0" }))
         .leaf("initOptionalSupportFields", announce_support)
         .leaf("isThreadContentionMonitoringEnabled", |_, _: Obj| Ok(false))
+        .leaf("isThreadAllocatedMemoryEnabled", |_, _: Obj| Ok(false))
         .leaf("isThreadCpuTimeEnabled", |vm: Vm, _: Obj| Ok(!vm.local::<threads::Clocks>().are_off.get()))
         .leaf("getTotalClassCount", |vm: Vm, _: Obj| Ok(loaded_classes(vm) + i64::from(vm.unloaded_classes())))
         .leaf("getUnloadedClassCount", |vm: Vm, _: Obj| Ok(i64::from(vm.unloaded_classes())))

@@ -51,7 +51,7 @@ public class Main {
 
         ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
         long unloaded = classes.getUnloadedClassCount();
-        new ByteLoader().copy("Try").loadClass("Try");
+        new ByteLoader().copy("Main").loadClass("Main");
         for (int i = 0; i < 20 && classes.getUnloadedClassCount() == unloaded; i++) System.gc();
         System.out.println("classes: " + (classes.getLoadedClassCount() > 300) + " " + (classes.getUnloadedClassCount() > unloaded));
 
