@@ -132,7 +132,8 @@ impl Ptr<Stack> {
 impl Vm {
     /// The running thread's Java frames, innermost first. A native that calls this is the first.
     pub fn activations(self) -> impl Iterator<Item = Activation> + Send {
-        self.stack().activations(true)
+        // A virtual thread has no frames in common with its carrier.
+        self.stack().activations(self.regs.current_thread.get() == self.regs.carrier.get())
     }
 
     pub(crate) fn update_stack_roots(self, visit: &mut dyn FnMut(Addr) -> Addr) {
