@@ -19,7 +19,7 @@ async function grade(submission, timeoutMs = 300_000) {
       "hamcrest.jar": jar("hamcrest.jar"),
     },
     main: "Grader",
-    natives: { "Grader.report": (count, failed) => void (score = `${count - failed}/${count}`) },
+    natives: { "Grader.report": (count, failed) => void (score = [count - failed, count].join("/")) },
     timeoutMs,
   });
   return outcome === "exited" ? (score ?? "exited before the tests ended") : outcome;

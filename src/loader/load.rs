@@ -112,7 +112,7 @@ impl Vm {
         }
         let found = self.with_files(|files| files.boot_class(name)).await;
         let Some(found) =
-            found.map_err(|error| Throw::fault(format!("cannot read {}: {error:?}", binary_name(name))))?
+            found.map_err(|error| Throw::fault(format!("cannot read {}: {error}", binary_name(name))))?
         else {
             return Ok(None);
         };

@@ -13,10 +13,15 @@ use crate::vm::Vm;
 
 pub const PIPE: &str = "a pipe";
 
+/// How long the first `available` waits for input that the host holds back until it is wanted.
+const FIRST_INPUT_WAIT_NANOS: u64 = 250_000_000;
+
 #[derive(Default)]
 struct Stdin {
     bytes: VecDeque<u8>,
     has_ended: bool,
+    /// The host has supplied input or been asked for it.
+    has_begun: bool,
     /// The ids of threads whose wait was cut short.
     signalled: Vec<u32>,
 }
@@ -56,6 +61,7 @@ pub fn error_number(result: FsResult<()>) -> Result<i32> {
 impl Vm {
     pub(crate) fn supply_stdin(self, bytes: &[u8]) {
         self.stdin().borrow_mut().bytes.extend(bytes);
+        self.stdin().borrow_mut().has_begun = true;
         self.wake_all(|blocker| matches!(blocker, Blocker::Stdin));
     }
 
@@ -72,7 +78,7 @@ impl Vm {
         }
         let mut stdin = self.stdin().borrow_mut();
         if stdin.bytes.is_empty() && !stdin.has_ended && !buffer.is_empty() {
-            return Err(self.wait_and_retry(Blocker::Stdin));
+            return Err(self.wait_and_retry(Blocker::Stdin, None));
         }
         Ok(drain_into(&mut stdin.bytes, buffer))
     }
@@ -99,6 +105,9 @@ impl Vm {
     /// The bytes that can be read without waiting.
     pub(super) fn available_from(self, fd: Fd) -> Result<i32> {
         let count = match self.is_stdin(fd) {
+            true if !std::mem::replace(&mut self.stdin().borrow_mut().has_begun, true) => {
+                return Err(self.wait_and_retry(Blocker::Stdin, Some(FIRST_INPUT_WAIT_NANOS)));
+            }
             true => self.stdin().borrow().bytes.len() as u64,
             false => self.files.borrow().available(fd)?,
         };
@@ -134,9 +143,9 @@ impl Vm {
         self.stdin().borrow_mut().signalled.extract_if(.., |&mut id| id == self.current_thread().id).count() > 0
     }
 
-    fn wait_and_retry(self, blocker: Blocker) -> Throw {
+    fn wait_and_retry(self, blocker: Blocker, timeout_nanos: Option<u64>) -> Throw {
         let wait = async move {
-            self.block(blocker, None).await;
+            self.block(blocker, timeout_nanos).await;
             Ok(())
         };
         Abrupt::After(Box::pin(wait)).into()
@@ -144,7 +153,7 @@ impl Vm {
 
     /// The throw for a failure, or the wait for a pipe that is not ready.
     pub(super) fn waiting_out(self, error: FsError) -> Throw {
-        if error == FsError::Os(Errno::EAGAIN) { self.wait_and_retry(Blocker::Internal(PIPE)) } else { error.into() }
+        if error == FsError::Os(Errno::EAGAIN) { self.wait_and_retry(Blocker::Internal(PIPE), None) } else { error.into() }
     }
 
     fn stirring<T>(self, fd: Fd, outcome: FsResult<T>) -> FsResult<T> {

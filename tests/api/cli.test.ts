@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import type { VmEvent } from "../../www/api/index.ts";
 import { jar, type Java, javas, tool } from "../support/jvm.ts";
-import { classesRunning, cli, command, folderWith, javac, mainClass, under, zip } from "./support.ts";
+import { classesRunning, cli, command, folderWith, javac, mainClass, packageFolder, under, zip } from "./support.ts";
 
 const library = javac({
   "Lib.java": "public class Lib {}",
@@ -78,6 +78,13 @@ for (const java of javas) {
 test("long input passes through", async () => {
   const input = "中文 line\n".repeat(50_000);
   assert.equal((await cli(cwd, ["-cp", "out", "Bytes"], input)).stdout, input);
+});
+
+test("a program that asks what is available gets the input of a file or a pipe", async () => {
+  const folder = folderWith({ ...classesRunning("do System.out.print(System.in.available() + \",\"); while (args.length < 1 && System.in.available() == 0);"), "in.txt": "abc" });
+  const shell = (line: string) => command("sh", ["-c", line, process.execPath, join(packageFolder, "cli.js")], { cwd: folder });
+  assert.equal((await shell('"$0" "$1" Main once < in.txt')).stdout, "3,");
+  assert.equal((await shell('cat in.txt | "$0" "$1" Main')).status, 0);
 });
 
 test("--timeout exits with 124", async () => {

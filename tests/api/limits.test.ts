@@ -1,10 +1,12 @@
 // Whatever a program does, or an input holds, the caller gets an answer and the next run works.
 
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import type { Problem } from "../../www/api/index.ts";
 import { classesRunning, command, folderWith, glassjar, javac, packageFolder, projectWith, zip } from "./support.ts";
 
 const { limits, run, start } = glassjar;
@@ -14,9 +16,9 @@ const printer = classesRunning('char[] line = new char[9999]; java.util.Arrays.f
 afterEach(async () => assert.equal((await run({ files: hello })).stdout, "hello"));
 
 test("input past a limit is refused before it is inflated", async () => {
-  const liar = zip({ "Main.class": "x" });
-  const directory = Buffer.from(liar).lastIndexOf("PK\x01\x02");
-  new DataView(liar.buffer).setUint32(directory + 24, limits.inputBytes + 1, true);
+  // Its directory claims a thousand times its size, which deflate can reach.
+  const liar = zip({ "Main.class": new Uint8Array(randomBytes(limits.inputBytes / 1000)) });
+  new DataView(liar.buffer).setUint32(Buffer.from(liar).lastIndexOf("PK\x01\x02") + 24, limits.inputBytes + 1, true);
   let nested = zip(hello);
   for (let depth = 0; depth < limits.zipNesting; depth++) nested = zip({ "inner.zip": nested });
   const many = Object.fromEntries(Array.from({ length: limits.inputFiles + 1 }, (_, index) => [`f${index}`, ""]));
@@ -82,8 +84,9 @@ test("a runtime file that is missing or damaged ends the run outside Java", asyn
       if (!isPack) symlinkSync(join(source, name), join(folder, name));
       else if (damage) writeFileSync(join(folder, name), "damaged");
     }
-    const result = await run({ files, baseUrl: pathToFileURL(folder) }).catch((problem: Error) => ({ stdout: "", problem }));
+    const result = await run({ files, baseUrl: pathToFileURL(folder) }).catch((problem: Problem) => ({ stdout: "", problem }));
     assert.equal(result.stdout, "");
+    assert.equal(result.problem!.code, "download-failed");
     assert.match(result.problem!.message, damage ? /is damaged/ : /could not be downloaded/);
   }
 });

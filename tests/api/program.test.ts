@@ -168,6 +168,19 @@ test("a folder is recompiled while the program runs", async () => {
   assert.equal((await program.result).stdout, "oldnew");
 });
 
+test("a custom loader's folder may hold encrypted classes", async () => {
+  const files = classesRunning('System.out.print(new java.io.FileInputStream("plugins/Secret.class").read());');
+  const entries = [{ name: "plugins", place: "folder" as const, files: { "Secret.class": Uint8Array.of(53) } }];
+  assert.equal((await run({ files, entries })).stdout, "53");
+});
+
+test("stopping during a compile leaves the compiler usable", async () => {
+  const files = { "Main.java": mainClass('System.out.print("ran");') };
+  const program = start({ files, onProgress: ({ stage }) => stage === "compile" && program.stop() });
+  assert.equal((await program.result).outcome, "stopped");
+  assert.equal((await run({ files })).stdout, "ran");
+});
+
 test("bad options are refused by name", async () => {
   await assert.rejects(run({ files: echo, vmOptions: ["-XX:+UseZGC"] }), { code: "bad-option", message: /-XX:\+UseZGC/ });
   await assert.rejects(run({ files: echo, vmOptions: ["Other"] }), { code: "bad-option", message: /Other is not a VM option/ });

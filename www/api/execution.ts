@@ -6,7 +6,7 @@ import { GlassjarError, toProblem } from "./errors.ts";
 import { formatBytes, limits } from "./limits.ts";
 import type { Meter, Runtime } from "./runtime.ts";
 import { type Listeners, Transcript } from "./transcript.ts";
-import type { LoaderEvent, ProgramState, RunResult, StartOptions } from "./types.ts";
+import type { LoaderEvent, Problem, ProgramState, RunResult, StartOptions } from "./types.ts";
 import type { Lease, Lender } from "./vm/pool.ts";
 import type { Activity, Ending, Launch, Owner } from "./vm/runner.ts";
 
@@ -128,7 +128,7 @@ export class Execution {
       const ending = await Promise.race([running, unresponsive]);
       reusable = !!ending && ending.outcome !== "vm-fault" && ending.memoryBytes <= REUSABLE_MEMORY_BYTES;
       if (!ending || ending.outcome === "stopped") return this.#interruption ?? { outcome: "stopped" };
-      const advice = ending.exitCode ? adviceFor(this.transcript.stderrTail, launch.java) : undefined;
+      const advice = ending.exitCode ? adviceFor(this.transcript.stderrTail, launch.java) : this.#damage(ending.problem);
       return advice ? { ...ending, problem: advice } : ending;
     } catch (error) {
       const problem = toProblem(error);
@@ -138,6 +138,15 @@ export class Execution {
       clearTimeout(grace);
       lease.release(reusable);
     }
+  }
+
+  /** A fault that comes of a damaged runtime file (`FsError::BadChunk`) is a failed download. */
+  #damage(problem: Problem | undefined): Problem | undefined {
+    const name = problem?.code === "vm-fault" ? /runtime file (\S+) is damaged/.exec(problem.message)?.[1] : undefined;
+    if (name === undefined) return undefined;
+    this.#options.runtime.discard(name);
+    const message = `The runtime file ${name} is damaged. Try again, or copy Glassjar's runtime folder anew.`;
+    return { code: "download-failed", message, fixes: [] };
   }
 
   #owner(): Owner {

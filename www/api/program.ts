@@ -37,6 +37,7 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
   const meter = new Meter(options.onProgress);
   const natives = Object.keys(options.natives ?? {});
   const vmOptions = options.vmOptions ?? [];
+  const abandoned = new AbortController();
   let units: Unit[] = [];
   let diagnostics: Diagnostic[] = [];
 
@@ -44,7 +45,7 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
     if (!((options.timeoutMs ?? 1) > 0)) throw new GlassjarError("bad-option", "timeoutMs must be a positive number.");
     units = readUnits(options);
     if (units.some((unit) => unit.sources.length > 0)) {
-      const compiling = compileUnits(units, units, options, meter);
+      const compiling = compileUnits(units, units, { ...options, signal: abandoned.signal }, meter);
       warmWorker(runtime);
       const compiled = await compiling;
       diagnostics = compiled.diagnostics;
@@ -93,7 +94,7 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
     get state() {
       return execution.state;
     },
-    result: execution.result.then((result) => ({ ...result, diagnostics })),
+    result: execution.result.then((result) => ({ ...result, diagnostics })).finally(() => abandoned.abort()),
     write(input) {
       const bytes = toBytes(input).slice();
       execution.tell((vm) => vm.writeStdin(bytes));

@@ -50,6 +50,8 @@ export class Runtime {
   /** `undefined` for the files that came with this module. */
   readonly folder: URL | undefined;
   readonly #downloads = new Map<string, Download>();
+  /** Files that arrived damaged, and so may be damaged in the HTTP cache. */
+  readonly #damaged = new Set<string>();
   #module: Promise<WebAssembly.Module> | undefined;
 
   static at(baseUrl: RuntimeOptions["baseUrl"]): Runtime {
@@ -73,7 +75,7 @@ export class Runtime {
     let download = this.#downloads.get(name);
     if (!download) {
       const progress = { done: false, loaded: 0, total: 0, watchers: new Set<() => void>() };
-      download = Object.assign(progress, { bytes: fetchWithRetries(this.url(name), progress) });
+      download = Object.assign(progress, { bytes: fetchWithRetries(this.url(name), !this.#damaged.delete(name), progress) });
       this.#downloads.set(name, download);
       download.bytes.then(
         () => Object.assign(progress, { done: true }).watchers.clear(),
@@ -84,11 +86,17 @@ export class Runtime {
     return download.bytes;
   }
 
+  /** The next run downloads the file anew. */
+  discard(name: string): void {
+    this.#downloads.delete(name);
+    this.#damaged.add(name);
+  }
+
   async module(meter?: Meter): Promise<WebAssembly.Module> {
     const bytes = await this.file(catalog.wasm, meter);
     this.#module ??= WebAssembly.compile(bytes as Uint8Array<ArrayBuffer>).catch((error: unknown) => {
       this.#module = undefined;
-      this.#downloads.delete(catalog.wasm);
+      this.discard(catalog.wasm);
       const advice = "A Content-Security-Policy must allow 'wasm-unsafe-eval'.";
       throw new GlassjarError("download-failed", `The VM could not be compiled (${messageOf(error)}). ${advice}`);
     });
@@ -105,13 +113,13 @@ function folderUrl(baseUrl: string | URL): string {
   }
 }
 
-async function fetchWithRetries(url: URL, progress: Omit<Download, "bytes">): Promise<Uint8Array> {
+async function fetchWithRetries(url: URL, trustCache: boolean, progress: Omit<Download, "bytes">): Promise<Uint8Array> {
   const delays = url.protocol === "file:" ? [] : RETRY_DELAYS_MS;
   for (let attempt = 0; ; attempt++) {
     try {
       if (url.protocol === "file:" && platform.readFile) return platform.readFile(url);
       // A name changes with its content, so a cached copy is never stale; but it may be the error that just came.
-      return await fetchBytes(url, attempt === 0 ? "force-cache" : "reload", progress);
+      return await fetchBytes(url, trustCache && attempt === 0 ? "force-cache" : "reload", progress);
     } catch (error) {
       if (attempt >= delays.length) {
         const advice = "Check the connection and that Glassjar's runtime folder is served there, then try again.";

@@ -1,9 +1,8 @@
 /** Decides which of the host's files the guest sees, and where: those that the command line names, and no others. */
 
 import { GlassjarError, messageOf } from "../api/errors.ts";
-import { readManifest } from "../api/input/archive.ts";
+import { checkJar } from "../api/input/archive.ts";
 import { WORKING_FOLDER } from "../api/input/layout.ts";
-import { requireJvmCode } from "../api/input/tidy.ts";
 import { formatBytes, limits, overLimit } from "../api/limits.ts";
 import { builtin, readBytes } from "../api/platform/node-setting.ts";
 import type { Mount } from "./mounts.ts";
@@ -50,7 +49,6 @@ export class HostPaths {
     const hostPath = fs.realpathSync.native(entry);
     if (this.#add({ hostPath, guestPath, writable: false }) && !isFolder(hostPath)) {
       const jar = readInput(entry);
-      requireJvmCode(entry, jar);
       this.jars.set(entry, jar);
       this.#lendClassPath(entry, jar, hostPath, guestPath);
     }
@@ -73,7 +71,7 @@ export class HostPaths {
   /** The jar's author chose these names, not the user, so only jars at or below its own folder are lent. */
   #lendClassPath(name: string, jar: Uint8Array, hostPath: string, guestPath: string): void {
     const folder = path.dirname(hostPath);
-    for (const entry of readManifest(name, jar).get("class-path")?.split(/\s+/).filter(Boolean) ?? []) {
+    for (const entry of checkJar(name, jar).get("class-path")?.split(/\s+/).filter(Boolean) ?? []) {
       try {
         const relative = decodeURIComponent(entry.replace(/^file:(\/\/)?/, ""));
         const target = fs.realpathSync.native(path.resolve(folder, relative));
@@ -81,7 +79,7 @@ export class HostPaths {
         if (!target.startsWith(path.join(folder, path.sep)) || !/\.jar$/i.test(target) || isFolder(target)) throw entry;
         if (!guestTarget.toLowerCase().endsWith(".jar")) throw entry;
         const bytes = readInput(target);
-        requireJvmCode(target, bytes);
+        checkJar(target, bytes);
         if (this.#add({ hostPath: target, guestPath: guestTarget, writable: false })) {
           this.#lendClassPath(relative, bytes, target, guestTarget);
         }

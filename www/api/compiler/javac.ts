@@ -39,6 +39,8 @@ export interface JavacSetting {
 const JAVAC_JAR = "/glassjar/javac.jar";
 /** Jars stay in the VM for later compiles. Past this much, it starts afresh. */
 const MAX_KEPT_JAR_BYTES = 128 << 20;
+/** An abandoned job may finish, which keeps the VM warm; but some sources take javac for ever. */
+const ABANDONED_JOB_GRACE_MS = 10_000;
 
 export class Javac {
   static readonly #shared = new Map<Runtime, Javac>();
@@ -61,14 +63,24 @@ export class Javac {
     this.#setting = setting;
   }
 
-  /** Jobs run one at a time. One that is aborted while it waits is skipped. */
+  /** Jobs run one at a time. An aborted one rejects at once, and is skipped if it has not begun. */
   compile(job: Job, meter: Meter, signal?: AbortSignal): Promise<Output> {
-    const output = this.#queue.then(() => {
+    return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      return this.#compile(job, meter);
+      let giveUp: ReturnType<typeof setTimeout> | undefined;
+      let hasBegun = false;
+      const abort = () => {
+        reject(signal?.reason);
+        if (hasBegun) giveUp = setTimeout(() => this.stop(), ABANDONED_JOB_GRACE_MS);
+      };
+      signal?.addEventListener("abort", abort);
+      this.#queue = this.#queue.then(async () => {
+        hasBegun = !signal?.aborted;
+        if (hasBegun) await this.#compile(job, meter).then(resolve, reject);
+        signal?.removeEventListener("abort", abort);
+        clearTimeout(giveUp);
+      });
     });
-    this.#queue = output.catch(() => {});
-    return output;
   }
 
   stop(): void {

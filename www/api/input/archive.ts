@@ -5,12 +5,16 @@ import { GlassjarError } from "../errors.ts";
 import { Budget } from "../limits.ts";
 import type { FileInfo, Files } from "../types.ts";
 import { toBytes, viewOf } from "./bytes.ts";
-import { unreadable } from "./refusals.ts";
+import { androidPackage, unreadable } from "./refusals.ts";
 
 const MANIFEST = "META-INF/MANIFEST.MF";
 const END_SIGNATURE = 0x06054b50;
 const END_SIZE = 22;
 const DIRECTORY_SIGNATURE = 0x02014b50;
+const [LF, CR, SPACE] = [10, 13, 32];
+
+/** Each reading of a large directory takes milliseconds of a start-up. */
+const manifests = new WeakMap<Uint8Array, Map<string, string>>();
 
 export function listArchive(name: string, archive: Uint8Array): FileInfo[] {
   const entries: FileInfo[] = [];
@@ -46,14 +50,35 @@ export function readArchiveEntry(name: string, archive: Uint8Array, entry: strin
   return bytes;
 }
 
-/** The main attributes of a jar's manifest, by lower-case name. */
-export function readManifest(name: string, jar: Uint8Array): Map<string, string> {
-  const [bytes] = extract(name, jar, (path) => path.toUpperCase() === MANIFEST).values();
+/** The main attributes of a jar's manifest, by lower-case name. Refuses what is no jar, and an Android archive. */
+export function checkJar(name: string, jar: Uint8Array): Map<string, string> {
+  let attributes = manifests.get(jar);
+  if (attributes) return attributes;
+  const entries = new Budget();
+  let [hasDex, hasClass] = [false, false];
+  const isManifest = (path: string) => {
+    entries.spend(name, 0);
+    hasDex ||= path === "classes.dex";
+    hasClass ||= path.endsWith(".class");
+    return path.length === MANIFEST.length && path.toUpperCase() === MANIFEST;
+  };
+  const [manifest = new Uint8Array()] = extract(name, jar, isManifest).values();
+  if (hasDex && !hasClass) throw androidPackage(name);
+  manifests.set(jar, (attributes = mainAttributes(manifest)));
+  return attributes;
+}
+
+function mainAttributes(manifest: Uint8Array): Map<string, string> {
   // Lines wrap at 72 bytes, even inside a character, so they are joined before they are decoded.
-  const joined = Array.from(bytes ?? [], (byte) => String.fromCharCode(byte)).join("").replace(/\r\n?/g, "\n");
-  const mainSection = joined.replaceAll("\n ", "").split("\n\n", 1)[0] ?? "";
-  const text = new TextDecoder().decode(Uint8Array.from(mainSection, (unit) => unit.charCodeAt(0)));
-  const attributes = text.matchAll(/^([\w-]+): (.*)$/gm);
+  const joined: number[] = [];
+  for (let i = 0; i < manifest.length; i++) {
+    const byte = manifest[i] === CR ? LF : (manifest[i] as number);
+    if (manifest[i] === CR && manifest[i + 1] === LF) i++;
+    if (byte === LF && joined.at(-1) === LF) break;
+    if (byte === LF && manifest[i + 1] === SPACE) i++;
+    else joined.push(byte);
+  }
+  const attributes = new TextDecoder().decode(Uint8Array.from(joined)).matchAll(/^([\w-]+): (.*)$/gm);
   return new Map(Array.from(attributes, ([, key = "", value = ""]) => [key.toLowerCase(), value.trim()]));
 }
 

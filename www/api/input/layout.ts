@@ -42,7 +42,7 @@ export function readEntry(entry: PathEntry, index: number, options: Parameters<t
     const message = `Java ${options.java} has no ${place} path. Choose Java 8, or move ${name} to another path.`;
     throw new GlassjarError("bad-option", message, { file: name, fixes: [{ kind: "java", java: 8 }] });
   }
-  const folder = tidy(files, options);
+  const folder = tidy(files, { ...options, lenient: place === "folder" });
   const path = cleanPath(name);
   let home;
   if (place === "folder") home = /^([/\\]|[a-z]:)/i.test(name) ? `/${path}` : `${WORKING_FOLDER}/${path}`;

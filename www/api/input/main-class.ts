@@ -2,7 +2,7 @@
 
 import { GlassjarError } from "../errors.ts";
 import type { JavaVersion } from "../types.ts";
-import { extract, readManifest } from "./archive.ts";
+import { checkJar, extract } from "./archive.ts";
 import { type ClassSummary, classPathOf, trySummarizeClass } from "./class-file.ts";
 import { requireVersion } from "./refusals.ts";
 import type { Folder } from "./tidy.ts";
@@ -28,7 +28,7 @@ export function findMainClasses(folders: Code[], java: JavaVersion): string[] {
 }
 
 export function declaredMainClass(name: string, jar: Uint8Array): string | undefined {
-  return readManifest(name, jar).get("main-class")?.replaceAll("/", ".") || undefined;
+  return checkJar(name, jar).get("main-class")?.replaceAll("/", ".") || undefined;
 }
 
 export function onlyMainClass(candidates: string[]): string {

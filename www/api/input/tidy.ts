@@ -3,9 +3,9 @@
 import { GlassjarError } from "../errors.ts";
 import { Budget, formatBytes, limits, overLimit } from "../limits.ts";
 import type { FileContent, Files, JavaVersion } from "../types.ts";
-import { extract, listArchive } from "./archive.ts";
+import { checkJar, extract } from "./archive.ts";
 import { sameBytes, toBytes } from "./bytes.ts";
-import { type ClassSummary, classPathOf, summarizeClass } from "./class-file.ts";
+import { type ClassSummary, classPathOf, summarizeClass, trySummarizeClass } from "./class-file.ts";
 import { androidPackage, requireVersion, unreadable } from "./refusals.ts";
 import { readSource, type Source } from "./source.ts";
 
@@ -31,6 +31,8 @@ export interface TidyOptions {
   java: JavaVersion;
   encoding?: string | undefined;
   budget?: Budget;
+  /** The files are for a custom loader, which may decrypt or rewrite them: what is no class or jar is plain data. */
+  lenient?: boolean;
 }
 
 interface Loose {
@@ -47,7 +49,7 @@ const BUILD_ONLY =
 const MODULE_DECLARATION = /(^|\/)module-info\.(java|class)$/;
 const RESOURCE_ROOT = /^(?:.*\/)?(?:src\/main\/resources|build\/resources\/main)\//;
 
-export function tidy(files: Files, { java, encoding, budget = new Budget() }: TidyOptions): Folder {
+export function tidy(files: Files, { java, encoding, budget = new Budget(), lenient = false }: TidyOptions): Folder {
   const folder: Folder = { sources: [], classes: new Map(), jars: new Map(), resources: new Map(), originals: new Map() };
   const loose = Object.entries(files).flatMap(([file, content]) => {
     budget.spend(file, typeof content === "string" ? content.length : toBytes(content, file).length);
@@ -58,7 +60,8 @@ export function tidy(files: Files, { java, encoding, budget = new Budget() }: Ti
   let sourceLength = 0;
   for (const { file, path, content, zipped } of loose) {
     const bytes = toBytes(content);
-    const extension = /\.(java|class|jar|dex|apk)$/i.exec(path)?.[1]?.toLowerCase();
+    const named = /\.(java|class|jar|dex|apk)$/i.exec(path)?.[1]?.toLowerCase();
+    const extension = lenient && named !== "java" && !isReadableCode(named, bytes) ? undefined : named;
     let tidyPath = path;
     if (MODULE_DECLARATION.test(path)) continue;
     if (extension === "java") {
@@ -73,7 +76,7 @@ export function tidy(files: Files, { java, encoding, budget = new Budget() }: Ti
     } else if (extension === "class") {
       tidyPath = addClass(folder, { ...summarizeClass(file, bytes), file, bytes }, zipped);
     } else if (extension === "jar") {
-      requireJvmCode(file, bytes);
+      checkJar(file, bytes);
       // A colon would split the class path.
       tidyPath = path.replace(/jar$/i, "jar").replaceAll(":", "_");
       folder.jars.set(tidyPath, bytes);
@@ -89,7 +92,7 @@ export function tidy(files: Files, { java, encoding, budget = new Budget() }: Ti
   const recompiled = new Set(folder.sources.flatMap((source) => source.types));
   for (const { name, file, majorVersion } of folder.classes.values()) {
     if (recompiled.has(name.replace(/(?<=[^.])\$.*/, ""))) folder.classes.delete(name);
-    else requireVersion(file, majorVersion, java);
+    else if (!lenient) requireVersion(file, majorVersion, java);
   }
   return folder;
 }
@@ -115,10 +118,9 @@ export function cleanPath(name: string, file = name): string {
   return parts.join("/");
 }
 
-/** Refuses what is no jar at all, and an Android archive. */
-export function requireJvmCode(file: string, jar: Uint8Array): void {
-  const names = listArchive(file, jar).map((entry) => entry.name);
-  if (names.includes("classes.dex") && !names.some((name) => name.endsWith(".class"))) throw androidPackage(file);
+function isReadableCode(extension: string | undefined, bytes: Uint8Array): boolean {
+  if (extension === "class") return trySummarizeClass(bytes) !== undefined;
+  return extension === "jar" && bytes[0] === 0x50 && bytes[1] === 0x4b;
 }
 
 function unpack(item: Loose, budget: Budget, depth: number): Loose[] {
@@ -126,7 +128,7 @@ function unpack(item: Loose, budget: Budget, depth: number): Loose[] {
   if (!/\.zip$/i.test(item.path)) return [item];
   if (depth >= limits.zipNesting) throw overLimit(item.file, `${limits.zipNesting} zips inside each other`);
   const bytes = toBytes(item.content);
-  requireJvmCode(item.file, bytes);
+  checkJar(item.file, bytes);
   const entries = [...extract(item.file, bytes, (path) => !LITTER.test(path) && !BUILD_ONLY.test(path), budget)];
   // Zipping a folder puts its name before every path.
   const top = /^[^/]+\//.exec(entries[0]?.[0] ?? "")?.[0] ?? "";
