@@ -127,6 +127,16 @@ test("files go in and out, while it runs and when it ends", async () => {
   await assert.rejects(program.readFile("out.txt"), { code: "ended" });
 });
 
+test("a kept program can be inspected after its end, until it is stopped", async () => {
+  let classId = -1;
+  const onEvent = (event: VmEvent) => event.kind === "load" && event.class === "Counter" && (classId = event.classId!);
+  const program = start({ files: counter, keep: true, onEvent });
+  await program.result;
+  assert.equal((await program.inspect(classId))?.state, "initialized");
+  program.stop();
+  await assert.rejects(program.inspect(classId), { code: "ended" });
+});
+
 test("each run starts clean, also when several run at once", async () => {
   const files = classesRunning(`System.out.print(args[0] + new java.io.File("/tmp/mark").createNewFile() + System.setProperty("mark", "1"));`);
   for (const round of [["a", "b", "c"], ["d"]]) {

@@ -10,7 +10,7 @@ import type { LoaderEvent, Problem, ProgramState, RunResult, StartOptions } from
 import type { Lease, Lender } from "./vm/pool.ts";
 import type { Activity, Ending, Launch, Owner } from "./vm/runner.ts";
 
-export interface ExecutionOptions extends Listeners, Pick<StartOptions, "timeoutMs" | "signal" | "natives" | "onState"> {
+export interface ExecutionOptions extends Listeners, Pick<StartOptions, "timeoutMs" | "signal" | "natives" | "onState" | "keep"> {
   runtime: Runtime;
   meter: Meter;
   lend: Lender;
@@ -39,6 +39,8 @@ export class Execution {
   #timeLeftMs: number;
   #timer: { id: ReturnType<typeof setTimeout>; started: number } | undefined;
   #downloads = 0;
+  /** The VM outlasts the program, for `keep`. */
+  #isKept = false;
 
   constructor(options: ExecutionOptions) {
     this.#options = options;
@@ -51,7 +53,7 @@ export class Execution {
   /** Waits for the VM to exist. Requests reach it in the order in which they were made. */
   async ask<T>(request: (runner: Lease["runner"]) => T | Promise<T>): Promise<T> {
     const lease = await this.#lease.promise;
-    if (!lease || this.state === "ended") throw ended();
+    if (!lease || (this.state === "ended" && !this.#isKept)) throw ended();
     return request(lease.runner);
   }
 
@@ -127,6 +129,7 @@ export class Execution {
       });
       const ending = await Promise.race([running, unresponsive]);
       reusable = !!ending && ending.outcome !== "vm-fault" && ending.memoryBytes <= REUSABLE_MEMORY_BYTES;
+      this.#isKept = !!this.#options.keep && (ending?.outcome === "exited" || ending?.outcome === "deadlock");
       if (!ending || ending.outcome === "stopped") return this.#interruption ?? { outcome: "stopped" };
       const advice = ending.exitCode ? adviceFor(this.transcript.stderrTail, launch.java) : this.#damage(ending.problem);
       return advice ? { ...ending, problem: advice } : ending;
@@ -136,7 +139,12 @@ export class Execution {
       throw error;
     } finally {
       clearTimeout(grace);
-      lease.release(reusable);
+      const release = () => {
+        this.#isKept = false;
+        lease.release(reusable);
+      };
+      if (this.#isKept) void this.#interrupted.promise.then(release);
+      else release();
     }
   }
 

@@ -77,6 +77,8 @@ export interface StartOptions extends Omit<RunOptions, "main"> {
   main?: string | null;
   /** Pause at the first event that matches. */
   pauseAt?: PauseCondition;
+  /** After an exit or a deadlock, keeps the VM for `inspect` and the file methods until `stop`. */
+  keep?: boolean;
   onState?: (state: ProgramState) => void;
 }
 
@@ -175,7 +177,7 @@ export type NativeFunction = (...args: never[]) => JavaValue | void | Promise<Ja
 /** `input`: a thread is blocked reading stdin. */
 export type ProgramState = "starting" | "running" | "input" | "paused" | "ended";
 
-/** A program in a VM of its own. Once it has ended, its asynchronous methods reject with the code `ended`. */
+/** A program in a VM of its own. Once it has ended, unless `keep` was given, its asynchronous methods reject with the code `ended`. */
 export interface Program {
   readonly state: ProgramState;
   /** Rejects with a `GlassjarError` when the input is refused before anything runs. */

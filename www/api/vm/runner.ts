@@ -81,14 +81,15 @@ export class Runner {
     [this.#paused, this.#stopped, this.#reported] = [false, false, undefined];
     const starting = this.#start(launch);
     this.#launched = starting.catch(() => {});
-    try {
-      const instance = await starting;
-      const ending = await this.#runToEnd(instance.vm).catch((error: unknown) => this.#failure(instance, error));
-      await Promise.all(this.#unread.splice(0));
-      return { ...ending, memoryBytes: instance.memory.buffer.byteLength };
-    } finally {
-      this.#instance = undefined;
-    }
+    const instance = await starting;
+    const ending = await this.#runToEnd(instance.vm).catch((error: unknown) => this.#failure(instance, error));
+    await Promise.all(this.#unread.splice(0));
+    return { ...ending, memoryBytes: instance.memory.buffer.byteLength };
+  }
+
+  /** Until this, a VM that has ended can still be inspected. */
+  free(): void {
+    this.#instance = undefined;
   }
 
   stop(): void {
