@@ -25,6 +25,9 @@ impl ClassLog {
         // HotSpot prints the address of the class's metadata here; the id is our name for the same thing.
         let id = subject.class_id.unwrap_or(0);
         Some(match (details, self.unified) {
+            (Details::Load { source, .. }, false) if class == "java.lang.Object" => {
+                format!("[Opened {source}]\n[Loaded {class} from {source}]\n")
+            }
             (Details::Load { source, .. }, false) => format!("[Loaded {class} from {source}]\n"),
             (Details::Load { source, .. }, true) => {
                 format!("[{seconds:.3}s][info][class,load] {class} source: {source}\n")

@@ -2,17 +2,25 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import type { LoaderEvent } from "../../www/api/index.ts";
+import type { LoaderEvent, StartOptions } from "../../www/api/index.ts";
 import { glassjar } from "../api/support.ts";
 import { javas } from "../support/jvm.ts";
 import { eventsOf, files } from "./support.ts";
 
 const line = (event: LoaderEvent) => `${event.kind} ${event.class.split("/")[0]} ${event.loader}`;
 
+/** A program that stands at the first event about its own classes. */
+async function startPaused(options: StartOptions) {
+  const paused = Promise.withResolvers<void>();
+  const program = await glassjar.start({ files, pauseAt: {}, onState: (state) => state === "paused" && paused.resolve(), ...options });
+  await paused.promise;
+  return program;
+}
+
 for (const java of javas) {
   describe(`on Java ${java}`, () => {
     test("the inspector follows a class through its phases", async () => {
-      const program = await glassjar.start({ java, files, main: "Phases", pauseAt: { kinds: ["load"] } });
+      const program = await startPaused({ java, main: "Phases" });
       const seen: unknown[] = [];
       for (const kind of ["load", "prepare", "initialize", "resolve", "initialized"] as const) {
         const event = await program.step({ class: "Phases$Read", kinds: [kind] });
@@ -47,9 +55,8 @@ for (const java of javas) {
       ]);
 
       let output = "";
-      const program = await glassjar.start({ java, files, main: "Unloading", pauseAt: {}, onStdout: (text) => (output += text) });
+      const program = await startPaused({ java, main: "Unloading", onStdout: (text) => (output += text) });
       const visited: string[] = [];
-      for await (const event of program.events()) if (event.kind === "request" && !event.jdk) break;
       for (let event; (event = await program.step()); ) {
         visited.push(line(event));
         if (event.kind !== "unload") continue;

@@ -27,9 +27,7 @@ pub fn register(registry: &mut Registry) {
         .resumable("defineClass0", through_lookup)
         .resumable("defineClass1", from_array)
         .resumable("defineClass2", from_buffer);
-    registry.class("java/lang/reflect/Proxy").resumable("defineClass0", |vm, loader, name, bytes, offset, length| {
-        from_array(vm, loader, name, bytes, offset, length, None, None)
-    });
+    registry.class("java/lang/reflect/Proxy").resumable("defineClass0", proxy);
     for (class, method) in [("sun/misc/Unsafe", "defineClass"), ("jdk/internal/misc/Unsafe", "defineClass0")] {
         registry.class(class).resumable(method, |vm, _: Root, name, bytes, offset, length, loader, domain| {
             from_array(vm, loader, name, bytes, offset, length, domain, None)
@@ -72,6 +70,13 @@ async fn from_array(
     source: Maybe,
 ) -> Result<ClassRef> {
     vm.define_class(describe(vm, &loader, name, copy_range(&bytes, offset, length)?, domain, source)).await
+}
+
+/// Java 8 only, where HotSpot names the loader as the source.
+async fn proxy(vm: Vm, loader: Maybe, name: Maybe, bytes: Root, offset: i32, length: i32) -> Result<ClassRef> {
+    let definition = describe(vm, &loader, name, copy_range(&bytes, offset, length)?, None, None);
+    let source = loader.as_ref().map(|loader| loader.get().class().binary_name());
+    vm.define_class(Definition { source, ..definition }).await
 }
 
 /// The buffer is direct. Its own `get` reads it, which checks the bounds.
