@@ -58,7 +58,8 @@ self.addEventListener("install", (event) => {
 self.addEventListener("activate", (event) => event.waitUntil(Promise.all([self.clients.claim(), dropOldFiles()])));
 
 self.addEventListener("message", (event) => {
-  event.waitUntil(keep([...event.data.urls, ...(event.data.lessons ? FILES.lessons.map(locate) : [])]));
+  const { urls, lessons } = event.data;
+  event.waitUntil(lessons ? keep(FILES.lessons.map(locate)).then(() => event.source?.postMessage("offline")) : keep(urls));
 });
 
 self.addEventListener("fetch", (event) => {

@@ -33,6 +33,7 @@ export function Header({ playground, onRun }: { playground: Playground; onRun: (
         <RunButtons workspace={workspace} onRun={onRun} />
       </div>
       <div class="group preferences">
+        <span class="offline-ready">{text.offline}</span>
         <button type="button" class="quiet" title={text.language} lang={language.value === "en" ? "zh-Hans" : "en"} onClick={toggleLanguage}>
           {language.value === "en" ? "中文" : "English"}
         </button>

@@ -22,5 +22,6 @@ export async function keepOffline(): Promise<void> {
   const keep = (urls: string[], lessons: boolean) => active?.postMessage({ urls, lessons });
   // What was fetched before the service worker took charge has not passed through it.
   new PerformanceObserver((list) => keep(list.getEntries().map(({ name }) => name), false)).observe({ type: "resource", buffered: true });
+  navigator.serviceWorker.onmessage = () => document.documentElement.toggleAttribute("data-offline", true);
   if (!savesData()) setTimeout(() => keep([], true), OFFLINE_DELAY_MS);
 }

@@ -16,10 +16,10 @@ export function FileTabs({ workspace }: { workspace: Workspace }) {
   const files = all.toSorted((a, b) => isMain(b) - isMain(a)).filter((file, index) => index < MAX_TABS || sameFile(file, open));
   const hasFolders = new Set(all.map(({ entry }) => entry)).size > 1;
   const title = ({ entry, path }: FileRef) => (
-    <>
+    <span>
       {hasFolders && <span class="muted">{entry}/</span>}
       {isSource(path) ? baseName(path) : path}
-    </>
+    </span>
   );
   const select = (key: string) => files.filter((file) => fileKey(file) === key).forEach((file) => workspace.open(file));
   return <Tabs label={useText().editor.tabs} tabs={files.map((file) => [fileKey(file), title(file)])} selected={open && fileKey(open)} onSelect={select} />;

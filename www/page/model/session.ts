@@ -46,6 +46,7 @@ export class Session {
       ...runOptions(project),
       baseUrl,
       pauseAt,
+      keep: true,
       onEvent: (event) => this.#receive(event),
       onProgress: (progress) => (this.progress.value = progress),
       onState: (state) => this.#enter(state),

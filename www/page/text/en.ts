@@ -15,6 +15,7 @@ export const en = {
   javaVersion: "Java version",
   language: "Language",
   darkTheme: "Dark theme",
+  offline: "Lessons work offline",
   resize: "Resize panels",
   more: (n: number) => `and ${n.toLocaleString("en")} more`,
 

@@ -14,6 +14,7 @@ export const zh: typeof en = {
   javaVersion: "Java 版本",
   language: "语言",
   darkTheme: "深色主题",
+  offline: "课程已可离线使用",
   resize: "调整面板大小",
   more: (n) => `另有 ${n} 项`,
 

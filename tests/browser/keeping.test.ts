@@ -1,0 +1,91 @@
+// Saved work, share links, downloads and working offline.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { glassjar } from "../api/support.ts";
+import { pages, serveSite, Site } from "./support.ts";
+
+const [open, { url }] = [await pages(), await serveSite()];
+
+async function savedCount(site: Site): Promise<number> {
+  await site.click("Lessons");
+  await site.page.locator(".saved-work a").first().waitFor();
+  const count = await site.page.locator(".saved-work a").count();
+  await site.page.keyboard.press("Escape");
+  return count;
+}
+
+test("work survives a reload and a visit to a lesson, and two tabs do not overwrite each other", async (context) => {
+  const first = new Site(await open(context, url));
+  await first.write("// common", 8);
+  assert.equal(await savedCount(first), 1);
+  const second = new Site(await first.page.context().newPage());
+  await second.page.goto(url);
+  assert.equal(await second.editor.innerText(), "// common");
+
+  for (const [site, text] of [[second, "// second"], [first, "// first"]] as const) await site.type(text);
+  assert.equal(await savedCount(first), 2);
+  for (const [site, text] of [[second, "// second"], [first, "// first"]] as const) {
+    await site.page.reload();
+    assert.equal(await site.editor.innerText(), text);
+    assert.equal(await site.field("Java version").inputValue(), "8");
+  }
+
+  await first.open("lesson=load");
+  await first.click("Lessons");
+  await first.page.locator(".saved-work a").first().click();
+  await first.editor.getByText("// first").waitFor();
+});
+
+test("a link carries the project but not its uploads, and runs nothing", async (context) => {
+  const author = new Site(await open(context, `${url}#lesson=four-loaders`));
+  await author.type("// 你好");
+  await author.field("Arguments").fill("a b");
+  await author.upload({ "data.jar": glassjar.createJar({ "x.txt": "x" }) });
+  await author.click("Share");
+  assert.match(await author.page.getByRole("dialog").innerText(), /cannot carry[^]*data\.jar/);
+  const link = await author.field("Link").inputValue();
+  assert.match(link, /#share=1\.[\w-]+$/);
+
+  const reader = new Site(await open(context, link));
+  assert.equal(await reader.editor.innerText(), "// 你好");
+  await reader.page.getByText("could not carry data.jar").waitFor();
+  await reader.tab("Class path");
+  const fields = ["Java version", "Arguments", "Place of extension", "Folder path of plugins"];
+  assert.deepEqual(await Promise.all(fields.map((name) => reader.field(name).inputValue())), ["8", "a b", "ext", "D:/test"]);
+  assert.equal(await reader.page.locator(".status").innerText(), "");
+
+  for (const [bad, message] of [[link.slice(0, -40), "damaged or cut short"], [link.replace("share=1.", "share=2."), "a newer Glassjar"]] as const) {
+    await reader.page.goto(bad);
+    await reader.page.getByText(message).waitFor();
+    assert.equal(await reader.editor.innerText(), "// 你好");
+  }
+});
+
+test("a download shows its progress, and its failure is reported as one", async (context) => {
+  const site = new Site(await open(context, "about:blank"));
+  const failing = Promise.withResolvers<void>();
+  await site.page.context().route(/\.bin$/, (route) => failing.promise.then(() => route.abort()));
+  const wasm = Promise.withResolvers<void>();
+  await site.page.context().route(/\.wasm$/, (route) => wasm.promise.then(() => route.continue()));
+  await site.page.goto(url);
+  await site.click("Run");
+  await site.status(/Starting|Compiling|Downloading/);
+  wasm.resolve();
+  await site.page.getByRole("progressbar", { name: /Downloading [\d.]+ MB/ }).waitFor();
+  failing.resolve();
+  await site.console.getByText("could not be downloaded").waitFor();
+});
+
+test("after one visit, lessons that never ran work offline", async (context) => {
+  const host = await serveSite();
+  const site = new Site(await open(context, host.url, { serviceWorkers: "allow" }));
+  await site.page.getByText("Lessons work offline").waitFor();
+  host.close();
+  await (await site.page.context().newCDPSession(site.page)).send("Network.clearBrowserCache");
+  await site.page.reload();
+  await site.open("lesson=service-loader");
+  assert.match(await site.run(), /Bonjour/);
+  await site.open("lesson=four-loaders");
+  assert.match(await site.run(), /Lantern: FolderLoader/);
+});
