@@ -32,17 +32,16 @@ impl Vm {
     }
 
     fn new_loader_name(self, role: Role, class: &str) -> String {
-        match role {
-            Role::Bootstrap => "bootstrap".to_owned(),
-            Role::Platform if self.is_java8() => "ext".to_owned(),
-            Role::Platform => "platform".to_owned(),
-            Role::App => "app".to_owned(),
-            Role::Reflection | Role::Custom => {
-                let mut names = self.observer.loader_names.borrow_mut();
-                let count = names.0.entry(class.to_owned()).or_default();
-                *count += 1;
-                format!("{class}#{count}")
-            }
+        let mut names = self.observer.loader_names.borrow_mut();
+        let count = names.0.entry(class.to_owned()).or_default();
+        *count += 1;
+        // A program can make a second `Launcher` on Java 8, with loaders of the same classes.
+        match (role, *count) {
+            (Role::Bootstrap, _) => "bootstrap".to_owned(),
+            (Role::Platform, 1) if self.is_java8() => "ext".to_owned(),
+            (Role::Platform, 1) => "platform".to_owned(),
+            (Role::App, 1) => "app".to_owned(),
+            (_, count) => format!("{class}#{count}"),
         }
     }
 
