@@ -14,6 +14,10 @@ lint=(-Xlint:all,-options -Werror -encoding UTF-8)
 exports=("${internals[@]/%/=ALL-UNNAMED}")
 "$jdk/javac" "${lint[@]}" -XDstringConcat=inline "${exports[@]/#/--add-exports=}" -d "$out/javac" java/javac/glassjar/*.java
 "$jdk/javac" "${lint[@]}" -d "$out/build" java/build/*.java
+for java in 8 25; do
+  mkdir "$out/snapshot$java"
+  "$jdk/javac" "${lint[@]}" --release "$java" -d "$out/snapshot$java" java/snapshot/*.java java/snapshot/"$java"/*.java
+done
 
 pack=("$jdk/jar" --create --date 2000-01-01T00:00:00Z)
 "${pack[@]}" --file "$out/bridge.jar" --no-manifest -C "$out/bridge" .

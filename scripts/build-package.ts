@@ -2,11 +2,13 @@
 
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
-import { chmodSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { takeSnapshots, type Workshop } from "./snapshots.ts";
 
 const PACKAGE = "dist/package";
 const RUNTIME = `${PACKAGE}/runtime`;
+const SNAPSHOTS = "build/snapshots";
 const JAVA_VERSIONS = [8, 25];
 const minify = process.argv[2] !== "dev";
 
@@ -31,9 +33,9 @@ const forNode: BuildOptions = { ...common, platform: "node" };
 const nodeScript: BuildOptions = { ...forNode, format: "cjs", define: { "import.meta.url": "importMetaUrl" } };
 const scriptPrologue = '"use strict";const importMetaUrl=require("node:url").pathToFileURL(__filename).href;';
 
-function addHashed(label: string, extension: string, content: Uint8Array): string {
+function addHashed(label: string, extension: string, content: Uint8Array, folder = RUNTIME): string {
   const name = `${label}-${createHash("sha256").update(content).digest("hex").slice(0, 12)}.${extension}`;
-  writeFileSync(join(RUNTIME, name), content);
+  writeFileSync(join(folder, name), content);
   return name;
 }
 
@@ -45,6 +47,20 @@ function addRuntime(java: number): string {
   }
   cpSync(`${folder}/legal`, `${PACKAGE}/legal/openjdk-${java}`, { recursive: true, dereference: true });
   return addHashed(`java${java}`, "bin", readFileSync(`${folder}/manifest.bin`));
+}
+
+/** Takes them anew only if the VM, a runtime or the Java that warms them up has changed. */
+async function addSnapshots(wasm: string, manifests: Workshop["manifests"]): Promise<object> {
+  const inputs = [wasm, manifests, ...["build/java/javac.jar", "scripts/snapshots.ts"].map((file) => statSync(file).mtimeMs)];
+  const index = join(SNAPSHOTS, `${createHash("sha256").update(JSON.stringify(inputs)).digest("hex")}.json`);
+  if (!existsSync(index)) {
+    rmSync(SNAPSHOTS, { recursive: true, force: true });
+    mkdirSync(SNAPSHOTS);
+    const add = (label: string, content: Uint8Array) => addHashed(label, "bin", content, SNAPSHOTS);
+    writeFileSync(index, JSON.stringify(await takeSnapshots({ folder: RUNTIME, wasm, manifests, add })));
+  }
+  for (const name of readdirSync(SNAPSHOTS).filter((file) => file.endsWith(".bin"))) linkSync(join(SNAPSHOTS, name), join(RUNTIME, name));
+  return JSON.parse(readFileSync(index, "utf8")) as object;
 }
 
 function assetsModule(folder: string): string {
@@ -63,14 +79,14 @@ rmSync(PACKAGE, { recursive: true, force: true });
 mkdirSync(RUNTIME, { recursive: true });
 
 const worker = await build({ ...common, entryPoints: ["www/api/platform/browser-worker.ts"], format: "iife", write: false });
-const catalog = {
+const basics = {
   wasm: addHashed("glassjar", "wasm", readFileSync("build/wasm/glassjar_bg.wasm")),
   worker: addHashed("worker", "js", worker.outputFiles[0]?.contents ?? new Uint8Array()),
   manifests: Object.fromEntries(JAVA_VERSIONS.map((java) => [java, addRuntime(java)])),
   bridge: addHashed("bridge", "bin", readFileSync("build/java/bridge.jar")),
-  javac: addHashed("javac", "bin", readFileSync("build/java/javac.jar")),
   classIndex: addHashed("classes", "bin", readFileSync("build/java/classes.json.gz")),
 };
+const catalog = { ...basics, ...(await addSnapshots(basics.wasm, basics.manifests as Workshop["manifests"])) };
 writeFileSync("build/js/catalog.js", `export default ${JSON.stringify(catalog, null, 2)};\n`);
 
 // The bundles below lie beside runtime/. The page is bundled later, by Vite, from build/js/.

@@ -9,6 +9,7 @@ pub mod events;
 pub mod files;
 pub mod host;
 pub mod options;
+pub mod snapshot;
 pub mod verify;
 
 mod boot;
@@ -75,6 +76,11 @@ impl Jvm {
         Bridge::of(self.vm)
     }
 
+    /// For a host that can copy the VM's memory.
+    pub fn snapshots(&self) -> snapshot::Snapshots<'_> {
+        snapshot::Snapshots::of(self.vm)
+    }
+
     /// Whether a thread waits for standard input, even while others run.
     pub fn wants_stdin(&self) -> bool {
         self.vm.threads().iter().any(|thread| matches!(thread.blocker(), Some(thread::Blocker::Stdin)))
@@ -93,7 +99,9 @@ impl Jvm {
         vm.events.borrow_mut().set_class_log(options.class_log.clone());
         vm.files.borrow_mut().set_boot_path(&options.boot_prepend, &options.boot_append);
         vm.options.replace(options);
-        vm.spawn(None, None, Box::pin(boot::main_thread(vm)));
+        if !snapshot::wake_for_launch(vm) {
+            vm.spawn(None, None, Box::pin(boot::main_thread(vm)));
+        }
     }
 
     /// Adds to what the program reads from `System.in`.

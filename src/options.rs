@@ -107,6 +107,8 @@ pub struct Options {
     pub skip_verification: bool,
     /// `-XX:+StressGC`: collect very often, to find missing roots.
     pub stress_gc: bool,
+    /// `-Xshare:off`: start without a snapshot.
+    pub cold_boot: bool,
     pub class_log: ClassLog,
 }
 
@@ -232,6 +234,7 @@ impl Options {
             ("-Xint", None) => self.execution = Execution::Interpreted,
             ("-Xcomp", None) => self.execution = Execution::Compiled,
             ("-Xmixed", None) => self.execution = Execution::Mixed,
+            ("-Xshare", Some(mode @ ("auto" | "off"))) => self.cold_boot = mode == "off",
             ("-Xverify", Some("none")) | ("-noverify", None) => self.skip_verification = true,
             ("-Xverify", Some("remote")) => self.skip_verification = false,
             // There is no class-data archive, so every class is loaded from its file already.

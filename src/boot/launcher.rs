@@ -20,6 +20,11 @@ pub async fn launch(vm: Vm) -> Result<()> {
     if let Err(throw) = create_system_loader(vm).await {
         return fail_to_start(vm, throw).await;
     }
+    run_program(vm).await
+}
+
+/// The part of [`launch`] that follows [`create_system_loader`].
+pub async fn run_program(vm: Vm) -> Result<()> {
     let launch = vm.options.borrow().launch.clone();
     let outcome = match launch {
         Launch::Class(name) => run_main(vm, CLASS_MODE, &name).await,
@@ -36,7 +41,7 @@ pub async fn launch(vm: Vm) -> Result<()> {
 }
 
 /// On Java 8 this is where `sun.misc.Launcher` makes the ext and app loaders.
-async fn create_system_loader(vm: Vm) -> Result<()> {
+pub async fn create_system_loader(vm: Vm) -> Result<()> {
     if !vm.is_java8() {
         return vm.call_static("java/lang/System", "initPhase3", "()V", ()).await;
     }

@@ -82,7 +82,7 @@ async fn start_java25(vm: Vm) -> Result<()> {
 }
 
 /// Lets the threads that the library has started run until they wait, so that every program starts from one state.
-async fn settle_housekeepers(vm: Vm) {
+pub async fn settle_housekeepers(vm: Vm) {
     while vm.threads().iter().any(|thread| thread.is_housekeeping.get() && thread.blocker().is_none()) {
         vm.yield_now().await;
     }

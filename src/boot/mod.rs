@@ -6,8 +6,8 @@ mod launcher;
 mod library;
 pub mod properties;
 
-pub(crate) use launcher::launch;
-pub(crate) use library::start_library;
+pub(crate) use launcher::{create_system_loader, launch, run_program};
+pub(crate) use library::{settle_housekeepers, start_library};
 
 use crate::throw::Result;
 use crate::vm::Vm;

@@ -1,6 +1,7 @@
 //! The system properties that the VM gives to the library.
 
 use crate::files::{HOME_DIRECTORY, TEMP_DIRECTORY, USER_NAME, WORKING_DIRECTORY};
+use crate::options::JavaVersion;
 use crate::vm::Vm;
 
 pub type Property = (String, String);
@@ -70,6 +71,12 @@ const OF_JAVA_25: [(&str, &str); 7] = [
 /// Every property that the VM supplies. A later one replaces an earlier one.
 pub fn all(vm: Vm) -> Vec<Property> {
     [PLATFORM.map(owned).to_vec(), of_runtime(vm), of_launch(vm)].concat()
+}
+
+/// Whether a property has this value, whatever the runtime's folder, unless an option sets it.
+pub fn is_default(java: JavaVersion, name: &str, value: &str) -> bool {
+    let own: &[_] = if java == JavaVersion::Java8 { &OF_JAVA_8 } else { &OF_JAVA_25 };
+    PLATFORM.iter().chain(&OF_BOTH).chain(own).any(|&default| default == (name, value))
 }
 
 fn owned((name, value): (&str, &str)) -> Property {

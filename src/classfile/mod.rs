@@ -4,6 +4,7 @@
 //! Attributes are checked once, while parsing, and decoded again whenever they are asked for.
 //! No accessor panics, whatever index it is given.
 
+mod abridge;
 pub mod access;
 mod annotations;
 mod attributes;

@@ -3,6 +3,7 @@
 //! The VM asks [`Events::wants`] before it gathers an event's details, so nothing is paid for what nobody reads.
 
 mod class_log;
+mod history;
 mod inspection;
 mod kinds;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 use serde::Deserialize;
 
 pub use class_log::ClassLog;
+pub use history::WARM_UP_LOADER;
 pub use inspection::*;
 pub use kinds::*;
 
@@ -18,6 +20,8 @@ pub use kinds::*;
 const BACKLOG_LIMIT: usize = 256 << 10;
 /// What one event counts for in the backlog.
 const EVENT_WEIGHT: usize = 128;
+/// The tag and the two lengths of an encoded record.
+const ENCODED_HEADER_SIZE: usize = 9;
 
 /// Which events are recorded. Console output always is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -92,6 +96,21 @@ impl Record {
             Record::Console(output) => output.seq,
         }
     }
+
+    fn encode(&self, encoded: &mut Vec<u8>) {
+        let (tag, json, output) = match self {
+            Record::Event(event) => (0, serde_json::to_vec(event), &[][..]),
+            Record::Console(Output { seq, stream, bytes, stamp }) => {
+                (*stream as u8, serde_json::to_vec(&(seq, &stamp.thread, stamp.time)), &bytes[..])
+            }
+        };
+        let json = json.expect("events hold only strings, numbers and lists");
+        encoded.push(tag);
+        encoded.extend_from_slice(&(json.len() as u32).to_le_bytes());
+        encoded.extend_from_slice(&(output.len() as u32).to_le_bytes());
+        encoded.extend_from_slice(&json);
+        encoded.extend_from_slice(output);
+    }
 }
 
 /// The buffer between a VM and its host.
@@ -103,6 +122,7 @@ pub struct Events {
     detail: Detail,
     class_log: ClassLog,
     boot: bool,
+    history: history::History,
     pause_at: Option<PauseCondition>,
     paused_on: Option<u64>,
 }
@@ -116,7 +136,7 @@ impl Events {
         self.class_log = class_log;
     }
 
-    /// While set, events are marked as recorded before a snapshot.
+    /// While set, events are marked as recorded before a snapshot, and none can be taken.
     pub fn set_boot(&mut self, boot: bool) {
         self.boot = boot;
     }
@@ -141,12 +161,15 @@ impl Events {
         if !self.detail.includes(kind, subject.jdk) {
             return;
         }
+        if self.boot {
+            return self.add_to_history(subject, stamp, details);
+        }
         let seq = self.take_seq();
         if self.pause_at.take_if(|condition| condition.matches(&subject, kind)).is_some() {
             self.paused_on = Some(seq);
         }
         self.backlog += EVENT_WEIGHT;
-        self.records.push(Record::Event(Box::new(Event { seq, details, subject, stamp, boot: self.boot })));
+        self.records.push(Record::Event(Box::new(Event { seq, details, subject, stamp, boot: false })));
     }
 
     /// Records console output of the thread named `thread`, at `time` milliseconds after the VM started.
@@ -211,7 +234,7 @@ impl Events {
     /// Takes all that was recorded since the last call.
     pub fn take(&mut self) -> Vec<Record> {
         self.backlog = 0;
-        let held_back = self.records.split_off(self.released());
+        let held_back = self.records.split_off(if self.boot { 0 } else { self.released() });
         std::mem::replace(&mut self.records, held_back)
     }
 
@@ -220,18 +243,11 @@ impl Events {
     pub fn take_encoded(&mut self) -> Vec<u8> {
         let mut encoded = Vec::with_capacity(self.backlog);
         for record in self.take() {
-            let (tag, json, output) = match &record {
-                Record::Event(event) => (0, serde_json::to_vec(event), &[][..]),
-                Record::Console(Output { seq, stream, bytes, stamp }) => {
-                    (*stream as u8, serde_json::to_vec(&(seq, &stamp.thread, stamp.time)), &bytes[..])
-                }
-            };
-            let json = json.expect("events hold only strings, numbers and lists");
-            encoded.push(tag);
-            encoded.extend_from_slice(&(json.len() as u32).to_le_bytes());
-            encoded.extend_from_slice(&(output.len() as u32).to_le_bytes());
-            encoded.extend_from_slice(&json);
-            encoded.extend_from_slice(output);
+            self.history.copy_until(record.seq(), &mut encoded);
+            record.encode(&mut encoded);
+        }
+        if !self.boot {
+            self.history.copy_until(u64::MAX, &mut encoded);
         }
         encoded
     }

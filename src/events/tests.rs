@@ -86,10 +86,9 @@ fn class_log_uses_each_version_s_format() {
 #[test]
 fn encodes_an_event_as_one_flat_object() {
     let mut events = listening(Detail::User);
-    events.set_boot(true);
     emit(&mut events, "Main", Details::Wait { initializer: "other".into() });
     let encoded = events.take_encoded();
-    let json = r#"{"seq":0,"kind":"wait","initializer":"other","class":"Main","loader":"app","classId":7,"thread":"main","time":1500.0,"boot":true}"#;
+    let json = r#"{"seq":0,"kind":"wait","initializer":"other","class":"Main","loader":"app","classId":7,"thread":"main","time":1500.0}"#;
     assert_eq!(encoded[..9], [0, json.len() as u8, 0, 0, 0, 0, 0, 0, 0]);
     assert_eq!(&encoded[9..], json.as_bytes());
 }

@@ -135,6 +135,17 @@ impl Files {
         self.runtimes.iter_mut().for_each(Runtime::drop_caches);
     }
 
+    /// Holds a small file of the runtime in memory from now on, so that reading it needs no download.
+    pub fn keep_in_memory(&mut self, path: &str) -> FsResult<()> {
+        let bytes = self.read_file(path)?;
+        let mut node = Tree::ROOT;
+        for name in path.split('/').skip(1) {
+            node = self.tree.child(node, name)?.ok_or(Errno::ENOENT)?;
+        }
+        self.tree.node_mut(node).content = Content::File(bytes);
+        Ok(())
+    }
+
     /// Removes every file and mount but the runtime's. Open files stay readable until they are closed.
     pub fn remove_user_files(&mut self) -> FsResult<()> {
         self.mounts.clear();

@@ -174,6 +174,14 @@ impl Heap {
         address
     }
 
+    /// Right after a full collection, zeroes all memory that holds no object, so that a snapshot can leave it out.
+    pub(crate) fn zero_free_memory(&self) {
+        assert_eq!((self.top.get(), self.survivors.get().1), (self.young_start(), 0), "the young generation is empty");
+        mem::fill(self.young_start(), YOUNG_SIZE, 0);
+        self.old.borrow().regions.iter().for_each(|region| mem::fill(region.top, region.block.end() - region.top, 0));
+        self.remembered.take();
+    }
+
     /// Cleared memory that never moves, whatever the limit on the heap.
     pub(crate) fn allocate_pinned(&self, size: u32) -> Option<Addr> {
         self.old.borrow_mut().allocate_pinned(size)

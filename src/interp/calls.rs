@@ -111,6 +111,9 @@ impl Vm {
         if native.is_none() && method.is_native() {
             return Err(Throw::new("java/lang/UnsatisfiedLinkError", method.external_name()));
         }
+        if method.class.file().lacks_code(method.member()) {
+            self.complete_class_file(method.class)?;
+        }
         let code = Ptr::new(ir::translate(method, native)?);
         method.code.set(Some(code));
         method.start.set(code.start());

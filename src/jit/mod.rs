@@ -305,6 +305,11 @@ impl Jit {
         }
     }
 
+    /// Forgets how often each loop has run, as before a snapshot. Nothing may be compiled.
+    pub fn forget_loops(&self) {
+        self.records.take();
+    }
+
     /// Frees retired units. Call while no compiled frame exists.
     pub fn reclaim(&self) {
         if self.has_retired.take() {

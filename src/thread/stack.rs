@@ -83,6 +83,10 @@ const INITIAL_SIZE: u32 = 2560;
 const DEFAULT_SIZE_LIMIT: u32 = 1 << 20;
 const MAX_SIZE_LIMIT: u64 = 1 << 30;
 
+fn allowed_size(asked: Option<u64>) -> u32 {
+    asked.map_or(DEFAULT_SIZE_LIMIT, |bytes| bytes.clamp(64 << 10, MAX_SIZE_LIMIT) as u32)
+}
+
 pub struct Stack {
     /// The innermost frame. Stale while the interpreter or compiled code runs it.
     pub top: Cell<Frame>,
@@ -117,14 +121,13 @@ impl Stack {
         let fp = memory.start() + frame::HEADER_SIZE;
         frame::set_method(fp, frame::REPLACING_OPERATION);
         frame::set_caller(fp, Frame { pc: 0, fp: 0 });
-        let size_limit = size_limit.or(vm.options.borrow().stack_size);
         Stack {
             top: Cell::new(Frame { pc: vm.stubs.resume(), fp }),
             locks_top: Cell::new(locks.start()),
             locks_end: Cell::new(locks.end()),
             locks: RefCell::new(locks),
             memory: RefCell::new(memory),
-            size_limit: size_limit.map_or(DEFAULT_SIZE_LIMIT, |bytes| bytes.clamp(64 << 10, MAX_SIZE_LIMIT) as u32),
+            size_limit: allowed_size(size_limit.or(vm.options.borrow().stack_size)),
             operations: RefCell::default(),
             thrown: RefCell::default(),
             parent: Cell::new(None),
@@ -134,6 +137,10 @@ impl Stack {
             watches: Watches::default(),
             index: Cell::new(0),
         }
+    }
+
+    pub(crate) fn set_size_limit(&mut self, size_limit: Option<u64>) {
+        self.size_limit = allowed_size(size_limit);
     }
 
     pub fn limit(&self) -> Addr {

@@ -25,6 +25,8 @@ struct State {
     free: [*mut u8; MAX_SMALL / GRAIN + 1],
     run: *mut u8,
     run_left: usize,
+    /// Before a snapshot, freed blocks are zeroed: what they held would live on in the gaps of their successors.
+    zeroes_freed: bool,
 }
 
 struct Allocator(UnsafeCell<State>);
@@ -37,11 +39,40 @@ static ALLOCATOR: Allocator = Allocator(UnsafeCell::new(State {
     free: [null_mut(); _],
     run: null_mut(),
     run_left: 0,
+    zeroes_freed: false,
 }));
 
 /// The size of a small block in grains.
 fn grains(size: usize, align: usize) -> Option<usize> {
     (size <= MAX_SMALL && align <= GRAIN).then(|| size.div_ceil(GRAIN))
+}
+
+pub fn start_zeroing() {
+    unsafe { (*ALLOCATOR.0.get()).zeroes_freed = true };
+}
+
+/// Zeroes every free block and gives it up for good, so that a snapshot holds no free lists. Pages that nothing touches
+/// cost nothing, and what a restored VM allocates lies together, on few pages. Ends the zeroing of freed blocks.
+pub fn retire_free_blocks() {
+    let state = unsafe { &mut *ALLOCATOR.0.get() };
+    state.zeroes_freed = false;
+    for list in &mut state.free {
+        while !list.is_null() {
+            *list = unsafe { list.cast::<*mut u8>().replace(null_mut()) };
+        }
+    }
+    // `dlmalloc` does not list its holes, so they are allocated, largest first. Its header takes four bytes.
+    let end = std::arch::wasm32::memory_size::<0>() << 16;
+    for size in (9..26).rev().map(|bits| 1 << bits).chain((1..64).rev().map(|grains| GRAIN * grains + 4)) {
+        loop {
+            let hole = unsafe { state.large.malloc(size, GRAIN) };
+            if hole.addr() >= end {
+                break unsafe { state.large.free(hole, size, GRAIN) };
+            }
+            assert!(!hole.is_null(), "there is memory to spare");
+            unsafe { hole.write_bytes(0, size) };
+        }
+    }
 }
 
 impl State {
@@ -77,6 +108,9 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         let state = unsafe { &mut *self.0.get() };
+        if state.zeroes_freed {
+            unsafe { block.write_bytes(0, layout.size()) };
+        }
         match grains(layout.size(), layout.align()) {
             Some(grains) => unsafe { block.cast::<*mut u8>().write(std::mem::replace(&mut state.free[grains], block)) },
             None => unsafe { state.large.free(block, layout.size(), layout.align()) },
@@ -85,7 +119,7 @@ unsafe impl GlobalAlloc for Allocator {
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         unsafe {
-            if grains(layout.size().min(size), layout.align()).is_none() {
+            if grains(layout.size().min(size), layout.align()).is_none() && !(*self.0.get()).zeroes_freed {
                 return (*self.0.get()).large.realloc(block, layout.size(), layout.align(), size);
             }
             let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));

@@ -6,6 +6,7 @@
 mod allocator;
 mod files;
 mod host;
+mod snapshot;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;

@@ -58,7 +58,8 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
     const target = () => (options.main === null ? ["glassjar.Bridge"] : launchTarget(units, options.main, java, !usesBridge));
     return {
       java,
-      manifests: [catalog.manifests[java]],
+      manifest: catalog.manifests[java],
+      snapshot: catalog.snapshots[java],
       files: [...units.flatMap(guestFiles), ...bridge],
       mounts: [],
       // The user's come last, and so win.

@@ -29,7 +29,8 @@ export async function prepareLaunch(
   for (const mount of parsed.mounts) paths.mount(mount);
   const launch = (entries: string[], start: string[], files: Launch["files"] = []): Launch => ({
     java,
-    manifests: [catalog.manifests[java]],
+    manifest: catalog.manifests[java],
+    snapshot: catalog.snapshots[java],
     files,
     mounts: paths.mounts,
     vmOptions: entries.length > 0 ? [...vmOptions, "-cp", entries.join(":")] : vmOptions,

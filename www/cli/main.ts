@@ -8,7 +8,7 @@ import { builtin, nodeSetting, readBytes } from "../api/platform/node-setting.ts
 import { packagedRuntime } from "../api/platform/node.ts";
 import { Meter, Runtime } from "../api/runtime.ts";
 import type { Outcome, Problem } from "../api/types.ts";
-import { type Instance, instantiate } from "../api/vm/instance.ts";
+import { instantiate } from "../api/vm/instance.ts";
 import type { Lender } from "../api/vm/pool.ts";
 import { refusing, Runner } from "../api/vm/runner.ts";
 import { HELP, parseArguments } from "./arguments.ts";
@@ -28,12 +28,12 @@ async function main(argv: string[]): Promise<number> {
   const paths = new HostPaths();
   const module = new WebAssembly.Module(readBytes(new URL(catalog.wasm, packagedRuntime)) as Uint8Array<ArrayBuffer>);
   const setting = { ...nodeSetting(packagedRuntime), mounts: mountHost(paths.mounts), sliceMs: SLICE_MS };
-  const lender = (create: () => Promise<Instance>): Lender => async (_runtime, _launch, owner) => ({
-    runner: new Runner(owner, { ...setting, instantiate: create }),
+  const instance = await instantiate(module, setting);
+  const lend: Lender = async (_runtime, _launch, owner) => ({
+    runner: new Runner(owner, { ...setting, parser: instance, instantiate: () => instantiate(module, setting) }),
     keepAlive() {},
     release() {},
   });
-  const instance = await instantiate(module, setting);
 
   const parsed = parseArguments(argv, (option) => instance.vm.takesValue(option));
   const commandLine = parsed.help ? undefined : refusing("bad-option", () => instance.vm.parseCommandLine(parsed.java, parsed.rest));
@@ -43,7 +43,7 @@ async function main(argv: string[]): Promise<number> {
   }
 
   const runtime = Runtime.at(undefined);
-  const newJavac = () => new Javac(runtime, { lend: lender(() => instantiate(module, setting)), mounts: paths.mounts });
+  const newJavac = () => new Javac(runtime, { lend, mounts: paths.mounts });
   const events = parsed.eventsFile === undefined ? undefined : lineWriter(parsed.eventsFile);
   const askForInput = readOnDemand(
     (bytes) => execution.tell((vm) => vm.writeStdin(bytes)),
@@ -52,7 +52,7 @@ async function main(argv: string[]): Promise<number> {
   const execution: Execution = new Execution({
     runtime,
     meter: new Meter(undefined),
-    lend: lender(async () => instance),
+    lend,
     keeps: { output: false, events: false },
     prepare: () => prepareLaunch(parsed, commandLine, paths, newJavac),
     timeoutMs: parsed.timeoutMs,

@@ -36,7 +36,6 @@ export interface JavacSetting {
   mounts: Launch["mounts"];
 }
 
-const JAVAC_JAR = "/glassjar/javac.jar";
 /** Jars stay in the VM for later compiles. Past this much, it starts afresh. */
 const MAX_KEPT_JAR_BYTES = 128 << 20;
 /** An abandoned job may finish, which keeps the VM warm; but some sources take javac for ever. */
@@ -91,7 +90,7 @@ export class Javac {
   async #compile(job: Job, meter: Meter): Promise<Output> {
     this.#meter = meter;
     if (this.#jars.reduce((bytes, jar) => bytes + jar.length, 0) > MAX_KEPT_JAR_BYTES) this.stop();
-    if (!this.#execution || this.#execution.state === "ended") [this.#execution, this.#jars] = [this.#start(), []];
+    if (!this.#execution || this.#execution.state === "ended") [this.#execution, this.#jars] = [this.#start(job.java), []];
     const execution = this.#execution;
     execution.keepAlive(true);
     meter.report("compile");
@@ -132,16 +131,17 @@ export class Javac {
     return path;
   }
 
-  #start(): Execution {
+  #start(target: JavaVersion): Execution {
     const runtime = this.#runtime;
     const meter = Meter.forwarding(() => this.#meter, "compile");
     const prepare = async (): Promise<Launch> => ({
       java: 25,
-      manifests: [catalog.manifests[25], catalog.manifests[8]],
-      files: [[JAVAC_JAR, await runtime.file(catalog.javac, meter)]],
+      manifest: catalog.manifests[25],
+      snapshot: catalog.compilers[target],
+      files: [],
       mounts: this.#setting.mounts,
-      vmOptions: ["-Xss16m", "-Xmx1g"],
-      target: ["-jar", JAVAC_JAR],
+      vmOptions: [],
+      target: [],
       events: "off",
       pauseAt: undefined,
       natives: [],

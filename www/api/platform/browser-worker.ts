@@ -10,6 +10,8 @@ new WorkerRunner(
   },
   {
     fillRandom: (buffer) => crypto.getRandomValues(buffer),
+    inflate: async (deflated) =>
+      new Uint8Array(await new Response(new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer()),
     breathe: () =>
       new Promise((resolve) => {
         port1.onmessage = () => resolve();

@@ -4,9 +4,13 @@ import { createRequire } from "node:module";
 import { isRuntimeFileName } from "../runtime-names.ts";
 import type { Setting } from "../vm/runner.ts";
 
+/** One chunk that is larger than the output spares zlib a copy. */
+const ZLIB_MIN_CHUNK = 64;
+
 interface Builtins {
   "node:fs": typeof import("node:fs");
   "node:path": typeof import("node:path");
+  "node:zlib": typeof import("node:zlib");
   "node:os": typeof import("node:os");
   "node:worker_threads": typeof import("node:worker_threads");
 }
@@ -31,6 +35,7 @@ export function nodeSetting(runtimeFolder: URL): Omit<Setting, "instantiate" | "
       }
     },
     fillRandom: (buffer) => crypto.getRandomValues(buffer),
+    inflate: (deflated, size) => builtin("node:zlib").inflateSync(deflated, { chunkSize: size + ZLIB_MIN_CHUNK }),
     breathe: () => new Promise((resolve) => setImmediate(resolve)),
   };
 }

@@ -47,6 +47,19 @@ export interface VmExports {
   inspect(classId: number): ClassInspection | undefined;
   sendMessage(channel: number, bytes: Uint8Array): void;
   takeMessage(): Uint8Array | undefined;
+  suitsSnapshot(java: number, args: string[], detail: string): boolean;
+  clearFiles(): void;
+  setHistory(encoded: Uint8Array): void;
+  resumeSnapshot(java: number, args: string[]): void;
+  chunkToInspect(classId: number): string | undefined;
+  // Only the build, which takes the snapshots, calls these.
+  keepMemoryClean(): void;
+  bootForSnapshot(warmUpClass: string | undefined, usage: string): void;
+  trimCode(usage: string, abridges: boolean): void;
+  usage(): string;
+  takeHistory(): Uint8Array;
+  keepInMemory(path: string): void;
+  tidy(heat: number): number;
 }
 
 /** `Mounts` of src/host.rs. Each throws a Linux error number when it fails. */

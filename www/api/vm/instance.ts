@@ -15,6 +15,8 @@ export interface Surroundings {
 export interface Instance {
   vm: VmExports;
   memory: WebAssembly.Memory;
+  /** Where the glue keeps values while the VM handles them. Memory records its length. */
+  handles: WebAssembly.Table;
   /** The first panic, which the trap that follows it says nothing of. */
   panic?: Error;
 }
@@ -50,8 +52,8 @@ export async function instantiate(module: WebAssembly.Module, surroundings: Surr
   };
   const glue = createGlue(host, surroundings.mounts, { error: notePanic });
   const wasm = await WebAssembly.instantiate(module, sandboxImports(module, glue.imports));
-  const { memory } = wasm.exports as { memory: WebAssembly.Memory };
-  const instance: Instance = { vm: glue.exports, memory };
+  const { memory, __wbindgen_externrefs: handles } = wasm.exports as { memory: WebAssembly.Memory; __wbindgen_externrefs: WebAssembly.Table };
+  const instance: Instance = { vm: glue.exports, memory, handles };
   glue.attach(wasm, module);
   const table = glue.exports.functionTable();
   return instance;

@@ -6,6 +6,7 @@ import type { Thread } from "../platform/platform.ts";
 import type { Meter, Runtime } from "../runtime.ts";
 import { type Link, link, type Remote } from "./rpc.ts";
 import type { Launch, Owner, Runner } from "./runner.ts";
+import { snapshotFiles } from "./snapshot.ts";
 import type { WorkerRunner } from "./worker.ts";
 
 /** A `Runner` that one program has to itself. */
@@ -63,8 +64,8 @@ export const leaseWorker: Lender = async (runtime, launch, owner, meter) => {
     worker.link.remote.free().catch(() => {});
     waiting.push(worker);
   };
-  const kind = [runtime.folder, ...launch.manifests].join(" ");
-  const usual = usualFiles.get(kind) ?? new Set(launch.manifests);
+  const kind = [runtime.folder, ...snapshotFiles(launch)].join(" ");
+  const usual = usualFiles.get(kind) ?? new Set(snapshotFiles(launch));
   usualFiles.set(kind, usual);
   worker.owner = {
     ...owner,

@@ -5,14 +5,17 @@ import type { ClassInspection, EventDetail, FileInfo, JavaVersion, Outcome, Paus
 import type { Status, VmExports } from "./exports.ts";
 import type { Instance, Surroundings } from "./instance.ts";
 import type { Remote } from "./rpc.ts";
+import { type Inflate, restore, type Snapshot, snapshotFiles, unpack } from "./snapshot.ts";
 
 export type GuestFiles = [path: string, bytes: Uint8Array][];
 
 /** All that a VM is started with. */
 export interface Launch {
   java: JavaVersion;
-  /** The names of runtime manifests: the one to run, then any to compile against. */
-  manifests: string[];
+  /** The name of the runtime's manifest, for a cold boot. */
+  manifest: string;
+  /** Used if the options allow. */
+  snapshot: Snapshot;
   files: GuestFiles;
   mounts: { guestPath: string; writable: boolean }[];
   vmOptions: string[];
@@ -43,6 +46,9 @@ export interface Ending {
 
 export interface Setting extends Surroundings {
   instantiate(surroundings: Surroundings): Promise<Instance>;
+  /** An instance that holds no VM, to parse options with. Without one, the runner makes its own. */
+  parser?: Instance;
+  inflate: Inflate;
   /** Lets the thread's event loop take a turn. */
   breathe(): Promise<void>;
   /** How long the VM runs between turns. */
@@ -58,6 +64,9 @@ export class Runner {
   readonly #setting: Setting;
   /** Downloaded runtime files, which later runs need again. */
   readonly #chunks = new Map<string, Uint8Array>();
+  /** The same for the files of snapshots, inflated. */
+  readonly #unpacked = new Map<string, Uint8Array>();
+  #parser: Instance | undefined;
   #instance: Instance | undefined;
   /** Requests that came while the VM was being set up wait for this. */
   #launched: Promise<unknown> = Promise.resolve();
@@ -125,7 +134,10 @@ export class Runner {
     return this.#use((vm) => vm.sendMessage(channel, bytes));
   }
 
-  inspect(classId: number): Promise<ClassInspection | undefined> {
+  async inspect(classId: number): Promise<ClassInspection | undefined> {
+    const chunk = await this.#use((vm) => vm.chunkToInspect(classId));
+    if (chunk !== undefined) await this.#download(chunk);
+    await this.#use((vm) => vm.chunkToInspect(classId));
     return this.#use((vm) => vm.inspect(classId));
   }
 
@@ -150,33 +162,50 @@ export class Runner {
   }
 
   async #start(launch: Launch): Promise<Instance> {
-    const chunk = (name: string) => this.#chunks.get(name) ?? this.#setting.chunk?.(name);
-    const [instance, manifests] = await Promise.all([
-      this.#setting.instantiate({ ...this.#setting, chunk }),
-      Promise.all(launch.manifests.map(async (name) => chunk(name) ?? (await this.#download(name)))),
-    ]);
+    const create = () => this.#setting.instantiate({ ...this.#setting, chunk: (name) => this.#chunk(name) });
+    const args = [...launch.vmOptions, ...launch.target];
+    // A snapshot can only be restored into an instance that has not run.
+    const parser = (this.#parser ??= this.#setting.parser ?? (await create())).vm;
+    const isRestored = refusing("bad-option", () => {
+      const { target } = parser.parseCommandLine(launch.java, launch.vmOptions);
+      if (target !== undefined) throw `${target} is not a VM option. Name what to run separately.`;
+      return parser.suitsSnapshot(launch.java, args, launch.events);
+    });
+    const read = isRestored
+      ? snapshotFiles(launch).map((name) => this.#unpack(name, !launch.snapshot.isRunning))
+      : [this.#file(launch.manifest)];
+    const [instance, [start, history = new Uint8Array()]] = await Promise.all([create(), Promise.all(read)]);
+    const { vm } = instance;
     try {
-      this.#setUp(instance.vm, launch, manifests);
+      refusing("download-failed", () => (isRestored ? restore(instance, launch.snapshot, start as Uint8Array) : vm.create(start as Uint8Array)));
+      refusing("bad-option", () => vm.setDetail(launch.events));
+      if (isRestored) vm.setHistory(history);
+      refusing("bad-path", () => launch.mounts.forEach(({ guestPath, writable }, id) => vm.mount(guestPath, id, writable)));
+      writeFiles(vm, launch.files, []);
+      for (const name of launch.natives) vm.bindNative(name);
+      refusing("bad-option", () => {
+        setPause(vm, launch.pauseAt);
+        if (isRestored && launch.snapshot.isRunning) vm.resumeSnapshot(launch.java, args);
+        else vm.launch(launch.java, args);
+      });
     } catch (error) {
       throw instance.panic ?? error;
     }
     return (this.#instance = instance);
   }
 
-  #setUp(vm: VmExports, launch: Launch, manifests: Uint8Array[]): void {
-    refusing("bad-option", () => {
-      const { target } = vm.parseCommandLine(launch.java, launch.vmOptions);
-      if (target !== undefined) throw `${target} is not a VM option. Name what to run separately.`;
-    });
-    refusing("download-failed", () => manifests.forEach((bytes, i) => (i === 0 ? vm.create(bytes) : vm.addRuntime(bytes))));
-    refusing("bad-path", () => launch.mounts.forEach(({ guestPath, writable }, id) => vm.mount(guestPath, id, writable)));
-    writeFiles(vm, launch.files, []);
-    for (const name of launch.natives) vm.bindNative(name);
-    refusing("bad-option", () => {
-      vm.setDetail(launch.events);
-      setPause(vm, launch.pauseAt);
-      vm.launch(launch.java, [...launch.vmOptions, ...launch.target]);
-    });
+  #chunk(name: string): Uint8Array | undefined {
+    return this.#chunks.get(name) ?? this.#setting.chunk?.(name);
+  }
+
+  async #file(name: string): Promise<Uint8Array> {
+    return this.#chunk(name) ?? this.#download(name);
+  }
+
+  async #unpack(name: string, keeps: boolean): Promise<Uint8Array> {
+    const content = this.#unpacked.get(name) ?? (await unpack(name, await this.#file(name), this.#setting.inflate));
+    if (keeps) this.#unpacked.set(name, content);
+    return content;
   }
 
   async #runToEnd(vm: VmExports): Promise<Ending> {

@@ -1,0 +1,158 @@
+/** Takes the snapshots: boots VMs in this process, warms them up, and copies their memory. See docs/snapshots.md. */
+
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { deflateSync } from "node:zlib";
+import { Bridge } from "../www/api/bridge/bridge.ts";
+import { JAVA_8_HOME } from "../www/api/input/layout.ts";
+import { nodeSetting } from "../www/api/platform/node-setting.ts";
+import type { JavaVersion } from "../www/api/types.ts";
+import { type Instance, instantiate } from "../www/api/vm/instance.ts";
+import { type ImageHeader, LENGTH_SIZE, type Snapshot } from "../www/api/vm/snapshot.ts";
+
+/** The runtime folder, as far as it has been filled. */
+export interface Workshop {
+  folder: string;
+  wasm: string;
+  manifests: Record<JavaVersion, string>;
+  /** Adds a file, and returns its name. */
+  add(label: string, content: Uint8Array): string;
+}
+
+/** A gap between runs that is shorter than this is cheaper to store. */
+const MIN_GAP = 512;
+/** What Java 8's launcher reads in every run. */
+const KEPT_FILES = { 8: [`${JAVA_8_HOME}/lib/ext/meta-index`], 25: [] };
+const SOURCES = "java/snapshot";
+
+export async function takeSnapshots(workshop: Workshop) {
+  const module = new WebAssembly.Module(readFileSync(join(workshop.folder, workshop.wasm)));
+  const setting = nodeSetting(pathToFileURL(`${workshop.folder}/`));
+  const blank = await instantiate(module, setting);
+  const create = async (...javas: JavaVersion[]) => {
+    const instance = await instantiate(module, setting);
+    const [own, ...others] = javas.map((java) => readFileSync(join(workshop.folder, workshop.manifests[java])));
+    instance.vm.create(own as Buffer);
+    for (const manifest of others) instance.vm.addRuntime(manifest);
+    return instance;
+  };
+  const copy = (label: string, instance: Instance): Snapshot => ({
+    wasm: workshop.wasm,
+    image: workshop.add(label, pack(imageOf(instance, blank, workshop.wasm))),
+  });
+
+  async function library(java: JavaVersion): Promise<Snapshot> {
+    const usage = rehearse(await create(java), java);
+    const instance = await create(java);
+    boot(instance, java, usage);
+    const { vm } = instance;
+    const history = workshop.add(`history${java}`, pack(vm.takeHistory()));
+    for (const path of KEPT_FILES[java]) vm.keepInMemory(path);
+    vm.trimCode(usage, true);
+    vm.clearFiles();
+    return { ...copy(`snapshot${java}`, instance), history };
+  }
+
+  /** Either compiler serves both targets. The second has also read Java 8's library, which makes it larger. */
+  async function compilers(): Promise<Record<JavaVersion, Snapshot>> {
+    const instance = await create(25, 8);
+    instance.vm.writeFile("/glassjar/javac.jar", readFileSync("build/java/javac.jar"));
+    instance.vm.launch(25, ["-Xint", "-Xss16m", "-Xmx1g", "-jar", "/glassjar/javac.jar"]);
+    const warmed = async (java: JavaVersion) => {
+      await warmCompiler(instance, java);
+      return { ...copy(`javac${java}`, instance), isRunning: true };
+    };
+    const for25 = await warmed(25);
+    return { 8: await warmed(8), 25: for25 };
+  }
+
+  return { snapshots: { 8: await library(8), 25: await library(25) }, compilers: await compilers() };
+}
+
+function boot(instance: Instance, java: JavaVersion, usage: string): void {
+  const folder = `build/java/snapshot${java}`;
+  for (const name of readdirSync(folder)) instance.vm.writeFile(name, readFileSync(join(folder, name)));
+  instance.vm.bootForSnapshot("WarmUp", usage);
+  runUntil("idle", instance);
+}
+
+/** Runs a typical program from where the snapshot will stand, to learn which classes and methods it must hold. */
+function rehearse(instance: Instance, java: JavaVersion): string {
+  const { vm } = instance;
+  boot(instance, java, "");
+  vm.trimCode("", false);
+  vm.setDetail("off");
+  vm.writeStdin(Buffer.from("a line\n12 3.5 word\n"));
+  vm.closeStdin();
+  vm.launch(java, ["-Xint", "-cp", "/project", "Rehearsal"]);
+  runUntil("exited", instance);
+  return vm.usage();
+}
+
+async function warmCompiler(instance: Instance, java: JavaVersion): Promise<void> {
+  const bridge = new Bridge({}, async (channel, bytes) => instance.vm.sendMessage(channel, bytes));
+  const faulty = "class Faulty { int f() { Strin s = 1; g(s); int i = f(1); } }";
+  const typical = sourcesFor(java).map((path) => [basename(path), readFileSync(path, "utf8")] as const);
+  for (const sources of [typical, [["Faulty.java", faulty]], [["Cut.java", "class Cut { int"]], typical] as const) {
+    const [paths, texts] = [sources.map(([path]) => path), sources.map(([, text]) => text)];
+    const answer = bridge.call("glassjar.Javac.compile", [java === 8 ? JAVA_8_HOME : null, false, paths, texts, [], [], []]);
+    runUntil("idle", instance);
+    for (let message; (message = instance.vm.takeMessage()); ) bridge.receive(message);
+    await answer;
+  }
+}
+
+/** Beside the sources of both, a folder has each runtime's own. */
+function sourcesFor(java: JavaVersion): string[] {
+  return [SOURCES, `${SOURCES}/${java}`].flatMap((folder) =>
+    readdirSync(folder).filter((name) => name.endsWith(".java")).map((name) => join(folder, name)));
+}
+
+function runUntil(end: "idle" | "exited", instance: Instance): void {
+  const output = [];
+  for (;;) {
+    let status;
+    try {
+      status = instance.vm.run(1000);
+    } catch (error) {
+      throw instance.panic ?? error;
+    }
+    output.push(instance.vm.takeRecords());
+    if (status.kind === end && (status.kind !== "exited" || status.code === 0)) return;
+    if (status.kind !== "running") throw new Error(`${JSON.stringify(status)} on the way to a snapshot\n${Buffer.concat(output).toString()}`);
+  }
+}
+
+function imageOf({ vm, memory, handles }: Instance, blank: Instance, wasm: string): Buffer {
+  const start = vm.tidy(0) & ~7;
+  const [bytes, words, initial] = [Buffer.from(memory.buffer), new Int32Array(memory.buffer), new Int32Array(blank.memory.buffer)];
+  const runs: { from: number; to: number }[] = [];
+  for (let index = start / 4; index < words.length; index++) {
+    if (words[index] === (index < initial.length ? initial[index] : 0)) continue;
+    const last = runs.at(-1);
+    if (last && 4 * index - last.to < MIN_GAP) last.to = 4 * index + 4;
+    else runs.push({ from: 4 * index, to: 4 * index + 4 });
+  }
+  const values = Array.from({ length: handles.length }, (_, handle): unknown => handles.get(handle));
+  const header: ImageHeader = {
+    wasm,
+    memoryBytes: bytes.length,
+    handles: handles.length,
+    strings: values.flatMap((value, handle) => (typeof value === "string" ? [[handle, value] as [number, string]] : [])),
+    runs: runs.flatMap(({ from, to }, index) => [from - (runs[index - 1]?.to ?? 0), to - from]),
+  };
+  const json = Buffer.from(JSON.stringify(header));
+  return Buffer.concat([lengthOf(json), json, ...runs.map(({ from, to }) => bytes.subarray(from, to))]);
+}
+
+function pack(content: Uint8Array): Buffer {
+  // The highest levels take several times as long on the compiler's large images, and gain one percent.
+  return Buffer.concat([lengthOf(content), deflateSync(content, { level: content.length < 8e6 ? 9 : 6, memLevel: 9 })]);
+}
+
+function lengthOf(bytes: Uint8Array): Buffer {
+  const length = Buffer.alloc(LENGTH_SIZE);
+  length.writeUInt32LE(bytes.length);
+  return length;
+}

@@ -1,0 +1,105 @@
+//! What the main thread does before a snapshot is taken.
+
+use super::State;
+use crate::boot;
+use crate::events::WARM_UP_LOADER;
+use crate::files::WORKING_DIRECTORY;
+use crate::heap::{Collection, Obj, Root};
+use crate::loader::Trigger;
+use crate::thread::Blocker;
+use crate::throw::{Result, Throw};
+use crate::vm::Vm;
+
+/// Each of these keeps something that must differ from run to run, or that users should watch being made.
+const MUST_STAY_UNINITIALIZED: [&str; 8] = [
+    "java/lang/Math$RandomNumberGeneratorHolder",
+    "java/lang/ProcessEnvironment",
+    "java/security/SecureRandom",
+    "java/util/SplittableRandom",
+    "java/util/TimeZone",
+    "java/util/concurrent/ForkJoinPool",
+    "java/util/concurrent/ThreadLocalRandom",
+    "sun/misc/Launcher",
+];
+
+pub(super) async fn main_thread(vm: Vm, warm_up: Option<String>, classes: Vec<String>) -> Result<u64> {
+    boot::start_library(vm).await?;
+    if !vm.is_java8() {
+        boot::create_system_loader(vm).await?;
+    }
+    if let Some(class) = warm_up {
+        run_and_forget(vm, &class).await?;
+    }
+    for name in classes {
+        // Those that the library generated, or that another loader defined, are not found.
+        vm.find_class(vm.boot_loader(), name.as_bytes()).await?;
+    }
+    // The second collection frees what the library's threads let go of after the first.
+    for _ in 0..2 {
+        vm.collect(Collection::Full).await;
+        boot::settle_housekeepers(vm).await;
+    }
+    check_state(vm)?;
+
+    vm.local::<State>().waiting.set(Some(vm.current_thread()));
+    while vm.local::<State>().waiting.get().is_some() {
+        vm.block(Blocker::Host, None).await;
+    }
+    super::renew::renew(vm).await?;
+    if vm.is_java8() {
+        boot::launch(vm).await?;
+    } else {
+        boot::run_program(vm).await?;
+    }
+    Ok(0)
+}
+
+/// Initializes a class of the working folder in a loader of its own, which the next collection frees.
+async fn run_and_forget(vm: Vm, name: &str) -> Result<()> {
+    let folder = vm.new_string(WORKING_DIRECTORY)?.root();
+    let folder = vm.construct(vm.boot_class("java/io/File").await?, "(Ljava/lang/String;)V", (folder,)).await?;
+    let url_class = vm.boot_class("java/net/URL").await?;
+    let urls = {
+        let to_url = "(Ljava/io/File;)Ljava/net/URL;";
+        let url: Option<Obj> = vm.call_static("sun/net/www/ParseUtil", "fileToEncodedURL", to_url, (folder,)).await?;
+        vm.reference_array_from(url_class, [url])?.root()
+    };
+    let loader_class = vm.boot_class("java/net/URLClassLoader").await?;
+    vm.initialize(loader_class, Trigger::Vm).await?;
+    let object = vm.instantiate(loader_class).await?;
+    let loader = vm.loader_of(Some(object.get()));
+    loader.event_name.get_or_init(|| WARM_UP_LOADER.to_owned());
+    let constructor = loader_class.library_method("<init>", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V");
+    vm.call::<(), _>(constructor, (&object, urls, None::<Root>)).await?;
+    // Java 8's method handles ask the system class loader for the library's classes, and there must be none yet.
+    set_java8_system_loader(vm, Some(object.get()));
+    vm.initialize(vm.load_class(loader, name.as_bytes()).await?, Trigger::Vm).await?;
+    set_java8_system_loader(vm, None);
+
+    // Java 8 numbers lambdas' classes, and a program can print the name of its first.
+    let lambdas = vm.boot_loader().recorded_class(b"java/lang/invoke/InnerClassLambdaMetafactory");
+    if let Some(counter) = lambdas.filter(|_| vm.is_java8()).and_then(|class| class.get_static::<Option<Obj>>("counter")) {
+        counter.set("value", 0);
+    }
+    Ok(())
+}
+
+fn set_java8_system_loader(vm: Vm, loader: Option<Obj>) {
+    if vm.is_java8() {
+        let class = vm.library_class("java/lang/ClassLoader");
+        class.set_static("scl", loader);
+        class.set_static("sclSet", loader.is_some());
+    }
+}
+
+fn check_state(vm: Vm) -> Result<()> {
+    let classes = vm.classes.borrow();
+    let is_amiss = |class: &&crate::class::ClassRef| match class.file {
+        Some(_) if !class.is_jdk => true,
+        _ => class.is_initialized() && MUST_STAY_UNINITIALIZED.iter().any(|name| class.is_library_class(name)),
+    };
+    match classes.iter().find(is_amiss) {
+        Some(class) => Err(Throw::fault(format!("a snapshot must not hold {}", class.binary_name()))),
+        None => Ok(()),
+    }
+}

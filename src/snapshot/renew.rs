@@ -1,0 +1,64 @@
+//! Gives a restored library what it would have read had it booted just now, for this program.
+
+use super::State;
+use crate::boot::properties;
+use crate::heap::{Obj, Root};
+use crate::thread::Wake;
+use crate::throw::Result;
+use crate::vm::Vm;
+
+/// Lets a restored main thread go on to launch what the options name. `false` if the VM has not booted.
+pub fn wake_for_launch(vm: Vm) -> bool {
+    let Some(main) = vm.local::<State>().waiting.take() else { return false };
+    main.stack.get().edit(|stack| stack.set_size_limit(vm.options.borrow().stack_size));
+    vm.wake(main, Wake::Signalled);
+    true
+}
+
+pub(super) async fn renew(vm: Vm) -> Result<()> {
+    let mut class_path = String::new();
+    for (name, value) in properties::of_launch(vm) {
+        put_property(vm, &name, &value).await?;
+        if name == "java.class.path" {
+            class_path = value;
+        }
+    }
+    if !vm.is_java8() {
+        renew_salt(vm);
+        set_app_class_path(vm, &class_path).await?;
+    }
+    // The default of `-XX:MaxDirectMemorySize`.
+    let settings = vm.library_class(if vm.is_java8() { "sun/misc/VM" } else { "jdk/internal/misc/VM" });
+    settings.set_static("directMemory", i64::from(vm.heap.limit()));
+    vm.events.borrow_mut().set_boot(false);
+    Ok(())
+}
+
+async fn put_property(vm: Vm, name: &str, value: &str) -> Result<()> {
+    let properties = static_object(vm, "java/lang/System", "props");
+    let entry = (vm.new_string(name)?.root(), vm.new_string(value)?.root());
+    let descriptor = "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;";
+    vm.call_virtual::<Option<Obj>>(&properties, "setProperty", descriptor, entry).await.map(drop)
+}
+
+fn static_object(vm: Vm, class: &str, field: &str) -> Root {
+    vm.library_class(class).get_static::<Option<Obj>>(field).expect("the boot has set it").root()
+}
+
+/// `Set.of` and `Map.of` iterate in another order in each run. The salt plays no part in where they keep things.
+fn renew_salt(vm: Vm) {
+    let mut random = [0; 4];
+    vm.host.fill_random(&mut random);
+    let (collections, salt) = (vm.library_class("java/util/ImmutableCollections"), u32::from_le_bytes(random));
+    collections.set_static("SALT32L", i64::from(salt));
+    collections.set_static("REVERSE", salt & 1 == 0);
+}
+
+/// As `ClassLoaders` does for the loader that HotSpot restores from its own archive.
+async fn set_app_class_path(vm: Vm, class_path: &str) -> Result<()> {
+    let arguments = (vm.new_string(class_path)?.root(), false);
+    let class = vm.library_class("jdk/internal/loader/URLClassPath");
+    let path = vm.construct(class, "(Ljava/lang/String;Z)V", arguments).await?;
+    let loader = static_object(vm, "jdk/internal/loader/ClassLoaders", "APP_LOADER");
+    vm.call_virtual(&loader, "setClassPath", "(Ljdk/internal/loader/URLClassPath;)V", (path,)).await
+}
