@@ -4,6 +4,7 @@ import { build, type BuildOptions, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { INFLATED_IMAGES } from "../www/api/platform/node-setting.ts";
 import { takeSnapshots, type Workshop } from "./snapshots.ts";
 
 const PACKAGE = "dist/package";
@@ -53,13 +54,21 @@ function addRuntime(java: number): string {
 async function addSnapshots(wasm: string, manifests: Workshop["manifests"]): Promise<object> {
   const inputs = [wasm, manifests, ...["build/java/javac.jar", "scripts/snapshots.ts"].map((file) => statSync(file).mtimeMs)];
   const index = join(SNAPSHOTS, `${createHash("sha256").update(JSON.stringify(inputs)).digest("hex")}.json`);
+  const folders = ["runtime", INFLATED_IMAGES];
   if (!existsSync(index)) {
     rmSync(SNAPSHOTS, { recursive: true, force: true });
-    mkdirSync(SNAPSHOTS);
-    const add = (label: string, content: Uint8Array) => addHashed(label, "bin", content, SNAPSHOTS);
+    for (const folder of folders) mkdirSync(join(SNAPSHOTS, folder), { recursive: true });
+    const add: Workshop["add"] = (label, content, inflated) => {
+      const name = addHashed(label, "bin", content, `${SNAPSHOTS}/runtime`);
+      if (inflated) writeFileSync(join(SNAPSHOTS, INFLATED_IMAGES, name), inflated);
+      return name;
+    };
     writeFileSync(index, JSON.stringify(await takeSnapshots({ folder: RUNTIME, wasm, manifests, add })));
   }
-  for (const name of readdirSync(SNAPSHOTS).filter((file) => file.endsWith(".bin"))) linkSync(join(SNAPSHOTS, name), join(RUNTIME, name));
+  for (const folder of folders) {
+    mkdirSync(join(PACKAGE, folder), { recursive: true });
+    for (const name of readdirSync(join(SNAPSHOTS, folder))) linkSync(join(SNAPSHOTS, folder, name), join(PACKAGE, folder, name));
+  }
   return JSON.parse(readFileSync(index, "utf8")) as object;
 }
 

@@ -1,7 +1,7 @@
 /** Takes the snapshots: boots VMs in this process, warms them up, and copies their memory. See docs/snapshots.md. */
 
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 import { Bridge } from "../www/api/bridge/bridge.ts";
@@ -16,12 +16,30 @@ export interface Workshop {
   folder: string;
   wasm: string;
   manifests: Record<JavaVersion, string>;
-  /** Adds a file, and returns its name. */
-  add(label: string, content: Uint8Array): string;
+  /** Adds a file, and returns its name. Node gets the `inflated` form too. */
+  add(label: string, content: Uint8Array, inflated?: Uint8Array): string;
 }
 
+type Source = [name: string, text: string];
+
+/** Classes of java/snapshot/: one that runs before the snapshot, and one that shows what will run after it. */
+interface Kind {
+  warmUp: string | undefined;
+  rehearsal: string;
+}
+
+const KINDS = {
+  plain: { warmUp: undefined, rehearsal: "Rehearsal" },
+  warm: { warmUp: "WarmUp", rehearsal: "WarmRehearsal" },
+} satisfies Record<string, Kind>;
+
+const FAULTY_SOURCES: Source[][] = [
+  [["Faulty.java", "class Faulty { int f() { Strin s = 1; g(s); int i = f(1); String t = i; } }"]],
+  [["Cut.java", "class Cut { int"]],
+];
+
 /** A gap between runs that is shorter than this is cheaper to store. */
-const MIN_GAP = 512;
+const MIN_GAP = 4096;
 /** What Java 8's launcher reads in every run. */
 const KEPT_FILES = { 8: [`${JAVA_8_HOME}/lib/ext/meta-index`], 25: [] };
 const SOURCES = "java/snapshot";
@@ -32,81 +50,82 @@ export async function takeSnapshots(workshop: Workshop) {
   const blank = await instantiate(module, setting);
   const create = async (...javas: JavaVersion[]) => {
     const instance = await instantiate(module, setting);
+    instance.vm.keepMemoryClean();
     const [own, ...others] = javas.map((java) => readFileSync(join(workshop.folder, workshop.manifests[java])));
     instance.vm.create(own as Buffer);
     for (const manifest of others) instance.vm.addRuntime(manifest);
     return instance;
   };
-  const copy = (label: string, instance: Instance): Snapshot => ({
-    wasm: workshop.wasm,
-    image: workshop.add(label, pack(imageOf(instance, blank, workshop.wasm))),
-  });
+  const copy = (label: string, instance: Instance, isRunning = false): Snapshot => {
+    const image = imageOf(instance, blank, workshop.wasm);
+    return { wasm: workshop.wasm, image: workshop.add(label, pack(image), isRunning ? undefined : image), isRunning };
+  };
 
-  async function library(java: JavaVersion): Promise<Snapshot> {
-    const usage = rehearse(await create(java), java);
+  async function library(java: JavaVersion, kind: keyof typeof KINDS): Promise<Snapshot> {
+    const usage = rehearse(await create(java), java, KINDS[kind]);
     const instance = await create(java);
-    boot(instance, java, usage);
+    boot(instance, java, KINDS[kind], usage);
     const { vm } = instance;
-    const history = workshop.add(`history${java}`, pack(vm.takeHistory()));
+    const history = workshop.add(`${kind}${java}-events`, pack(vm.takeHistory()));
     for (const path of KEPT_FILES[java]) vm.keepInMemory(path);
     vm.trimCode(usage, true);
+    if (process.env.SLIM) vm.trimCode("", false);
     vm.clearFiles();
-    return { ...copy(`snapshot${java}`, instance), history };
+    return { ...copy(`${kind}${java}`, instance), history };
   }
 
-  /** Either compiler serves both targets. The second has also read Java 8's library, which makes it larger. */
-  async function compilers(): Promise<Record<JavaVersion, Snapshot>> {
+  /** Each serves both targets, but is warm for one. */
+  async function compiler(java: JavaVersion): Promise<Snapshot> {
     const instance = await create(25, 8);
-    instance.vm.writeFile("/glassjar/javac.jar", readFileSync("build/java/javac.jar"));
-    instance.vm.launch(25, ["-Xint", "-Xss16m", "-Xmx1g", "-jar", "/glassjar/javac.jar"]);
-    const warmed = async (java: JavaVersion) => {
-      await warmCompiler(instance, java);
-      return { ...copy(`javac${java}`, instance), isRunning: true };
-    };
-    const for25 = await warmed(25);
-    return { 8: await warmed(8), 25: for25 };
+    const { vm } = instance;
+    vm.writeFile("/glassjar/javac.jar", readFileSync("build/java/javac.jar"));
+    vm.launch(25, ["-Xint", "-Xss16m", "-Xmx1g", "-jar", "/glassjar/javac.jar"]);
+    await compile(instance, java, [["First.java", "class First { }"]]);
+    // What runs only while javac starts is not worth keeping.
+    vm.trimCode("", false);
+    for (const sources of [...FAULTY_SOURCES, sourcesFor(java)]) await compile(instance, java, sources);
+    vm.trimCode(vm.usage(), true);
+    if (process.env.SLIM) vm.trimCode("", false);
+    return copy(`javac${java}`, instance, true);
   }
 
-  return { snapshots: { 8: await library(8), 25: await library(25) }, compilers: await compilers() };
+  const libraries = async (java: JavaVersion) => ({ plain: await library(java, "plain"), warm: await library(java, "warm") });
+  return { snapshots: { 8: await libraries(8), 25: await libraries(25) }, compilers: { 8: await compiler(8), 25: await compiler(25) } };
 }
 
-function boot(instance: Instance, java: JavaVersion, usage: string): void {
+function boot(instance: Instance, java: JavaVersion, kind: Kind, usage: string): void {
   const folder = `build/java/snapshot${java}`;
   for (const name of readdirSync(folder)) instance.vm.writeFile(name, readFileSync(join(folder, name)));
-  instance.vm.bootForSnapshot("WarmUp", usage);
+  instance.vm.bootForSnapshot(kind.warmUp, usage);
   runUntil("idle", instance);
 }
 
 /** Runs a typical program from where the snapshot will stand, to learn which classes and methods it must hold. */
-function rehearse(instance: Instance, java: JavaVersion): string {
+function rehearse(instance: Instance, java: JavaVersion, kind: Kind): string {
   const { vm } = instance;
-  boot(instance, java, "");
+  boot(instance, java, kind, "");
   vm.trimCode("", false);
   vm.setDetail("off");
   vm.writeStdin(Buffer.from("a line\n12 3.5 word\n"));
   vm.closeStdin();
-  vm.launch(java, ["-Xint", "-cp", "/project", "Rehearsal"]);
+  vm.launch(java, ["-Xint", "-cp", "/project", kind.rehearsal]);
   runUntil("exited", instance);
   return vm.usage();
 }
 
-async function warmCompiler(instance: Instance, java: JavaVersion): Promise<void> {
+async function compile(instance: Instance, java: JavaVersion, sources: Source[]): Promise<void> {
   const bridge = new Bridge({}, async (channel, bytes) => instance.vm.sendMessage(channel, bytes));
-  const faulty = "class Faulty { int f() { Strin s = 1; g(s); int i = f(1); } }";
-  const typical = sourcesFor(java).map((path) => [basename(path), readFileSync(path, "utf8")] as const);
-  for (const sources of [typical, [["Faulty.java", faulty]], [["Cut.java", "class Cut { int"]], typical] as const) {
-    const [paths, texts] = [sources.map(([path]) => path), sources.map(([, text]) => text)];
-    const answer = bridge.call("glassjar.Javac.compile", [java === 8 ? JAVA_8_HOME : null, false, paths, texts, [], [], []]);
-    runUntil("idle", instance);
-    for (let message; (message = instance.vm.takeMessage()); ) bridge.receive(message);
-    await answer;
-  }
+  const [paths, texts] = [sources.map(([path]) => path), sources.map(([, text]) => text)];
+  const answer = bridge.call("glassjar.Javac.compile", [java === 8 ? JAVA_8_HOME : null, false, paths, texts, [], [], []]);
+  runUntil("idle", instance);
+  for (let message; (message = instance.vm.takeMessage()); ) bridge.receive(message);
+  await answer;
 }
 
-/** Beside the sources of both, a folder has each runtime's own. */
-function sourcesFor(java: JavaVersion): string[] {
+/** Beside the sources of both runtimes, a folder has each one's own. */
+function sourcesFor(java: JavaVersion): Source[] {
   return [SOURCES, `${SOURCES}/${java}`].flatMap((folder) =>
-    readdirSync(folder).filter((name) => name.endsWith(".java")).map((name) => join(folder, name)));
+    readdirSync(folder).filter((name) => name.endsWith(".java")).map((name): Source => [name, readFileSync(join(folder, name), "utf8")]));
 }
 
 function runUntil(end: "idle" | "exited", instance: Instance): void {
@@ -140,15 +159,15 @@ function imageOf({ vm, memory, handles }: Instance, blank: Instance, wasm: strin
     memoryBytes: bytes.length,
     handles: handles.length,
     strings: values.flatMap((value, handle) => (typeof value === "string" ? [[handle, value] as [number, string]] : [])),
-    runs: runs.flatMap(({ from, to }, index) => [from - (runs[index - 1]?.to ?? 0), to - from]),
+    runs: runs.map(({ from, to }) => [from, to - from]),
   };
   const json = Buffer.from(JSON.stringify(header));
   return Buffer.concat([lengthOf(json), json, ...runs.map(({ from, to }) => bytes.subarray(from, to))]);
 }
 
 function pack(content: Uint8Array): Buffer {
-  // The highest levels take several times as long on the compiler's large images, and gain one percent.
-  return Buffer.concat([lengthOf(content), deflateSync(content, { level: content.length < 8e6 ? 9 : 6, memLevel: 9 })]);
+  // Higher levels take several times as long, and gain one percent.
+  return Buffer.concat([lengthOf(content), deflateSync(content, { level: 6, memLevel: 9 })]);
 }
 
 function lengthOf(bytes: Uint8Array): Buffer {

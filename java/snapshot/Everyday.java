@@ -74,6 +74,6 @@ final class Everyday {
         for (Map.Entry<String, Integer> entry : map.entrySet()) {
             list.set(0, map.containsKey(entry.getKey()) && list.contains(0) ? 0 : entry.getValue());
         }
-        return list.toString() + map + Arrays.toString(new int[] {1, 2});
+        return list.toString().concat(map.toString()).concat(Arrays.toString(new int[] {1, 2}));
     }
 }

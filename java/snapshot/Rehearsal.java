@@ -1,9 +1,8 @@
-/** A snapshot holds the classes that this program loads and the methods that it runs. The rest is fetched on demand. */
+/** A plain snapshot holds the classes that this program loads and the methods that it runs. The rest is fetched. */
 public final class Rehearsal {
     private Rehearsal() { }
 
-    public static void main(String[] args) throws ClassNotFoundException {
-        Class.forName("WarmUp");
+    public static void main(String[] args) {
         System.out.println(Everyday.text("a few words"));
         System.out.println(Everyday.collections());
         System.out.println(Rehearsal.class.getClassLoader());

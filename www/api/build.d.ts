@@ -11,7 +11,7 @@ declare module "#build/catalog" {
     wasm: string;
     worker: string;
     manifests: Record<import("./types.ts").JavaVersion, string>;
-    snapshots: Record<import("./types.ts").JavaVersion, import("./vm/snapshot.ts").Snapshot>;
+    snapshots: Record<import("./types.ts").JavaVersion, Record<"plain" | "warm", import("./vm/snapshot.ts").Snapshot>>;
     /** javac, by the target that it is warm for. */
     compilers: Record<import("./types.ts").JavaVersion, import("./vm/snapshot.ts").Snapshot>;
     bridge: string;

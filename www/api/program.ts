@@ -1,6 +1,7 @@
 /** `start` and `run`. */
 
 import catalog from "#build/catalog";
+import { chooseSnapshot } from "./choose-snapshot.ts";
 import { compileUnits, warmCompiler } from "./compiler/compile.ts";
 import { GlassjarError } from "./errors.ts";
 import { Execution } from "./execution.ts";
@@ -54,13 +55,14 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
     }
     const usesBridge = options.main === null || natives.length > 0;
     const bridge: GuestFiles = usesBridge ? [[BRIDGE_JAR, await runtime.file(catalog.bridge, meter)]] : [];
+    const files = [...units.flatMap(guestFiles), ...bridge];
     const isVersion = vmOptions.some((option) => /^--?version$/.test(option));
     const target = () => (options.main === null ? ["glassjar.Bridge"] : launchTarget(units, options.main, java, !usesBridge));
     return {
       java,
       manifest: catalog.manifests[java],
-      snapshot: catalog.snapshots[java],
-      files: [...units.flatMap(guestFiles), ...bridge],
+      snapshot: chooseSnapshot(java, files),
+      files,
       mounts: [],
       // The user's come last, and so win.
       vmOptions: [...pathOptions(units, bridge.map(([path]) => path)), ...vmOptions],

@@ -30,7 +30,8 @@ export async function prepareLaunch(
   const launch = (entries: string[], start: string[], files: Launch["files"] = []): Launch => ({
     java,
     manifest: catalog.manifests[java],
-    snapshot: catalog.snapshots[java],
+    // Nothing is downloaded here, so its size hardly counts.
+    snapshot: catalog.snapshots[java].warm,
     files,
     mounts: paths.mounts,
     vmOptions: entries.length > 0 ? [...vmOptions, "-cp", entries.join(":")] : vmOptions,

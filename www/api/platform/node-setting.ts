@@ -3,7 +3,10 @@
 import { createRequire } from "node:module";
 import { isRuntimeFileName } from "../runtime-names.ts";
 import type { Setting } from "../vm/runner.ts";
+import type { ImageReader } from "../vm/snapshot.ts";
 
+/** A folder of the package beside `runtime/`, which only Node reads. */
+export const INFLATED_IMAGES = "images";
 /** One chunk that is larger than the output spares zlib a copy. */
 const ZLIB_MIN_CHUNK = 64;
 
@@ -23,6 +26,23 @@ export function readBytes(file: URL | string): Uint8Array {
   return new Uint8Array(buffer, byteOffset, length);
 }
 
+/** Reads straight into a VM's memory, which is several times quicker than inflating. */
+function fileReader(file: URL): ImageReader {
+  const fs = builtin("node:fs");
+  let position = 0;
+  return (targets) => {
+    const descriptor = fs.openSync(file, "r");
+    try {
+      for (const target of targets) {
+        if (fs.readSync(descriptor, target, 0, target.length, position) < target.length) throw `${file.href} is cut off.`;
+        position += target.length;
+      }
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  };
+}
+
 export function nodeSetting(runtimeFolder: URL): Omit<Setting, "instantiate" | "sliceMs"> {
   return {
     chunk(name) {
@@ -36,6 +56,10 @@ export function nodeSetting(runtimeFolder: URL): Omit<Setting, "instantiate" | "
     },
     fillRandom: (buffer) => crypto.getRandomValues(buffer),
     inflate: (deflated, size) => builtin("node:zlib").inflateSync(deflated, { chunkSize: size + ZLIB_MIN_CHUNK }),
+    openImage(name) {
+      const file = new URL(`../${INFLATED_IMAGES}/${name}`, runtimeFolder);
+      return runtimeFolder.protocol === "file:" && builtin("node:fs").existsSync(file) ? fileReader(file) : undefined;
+    },
     breathe: () => new Promise((resolve) => setImmediate(resolve)),
   };
 }

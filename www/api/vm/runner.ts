@@ -5,7 +5,7 @@ import type { ClassInspection, EventDetail, FileInfo, JavaVersion, Outcome, Paus
 import type { Status, VmExports } from "./exports.ts";
 import type { Instance, Surroundings } from "./instance.ts";
 import type { Remote } from "./rpc.ts";
-import { type Inflate, restore, type Snapshot, snapshotFiles, unpack } from "./snapshot.ts";
+import { type ImageReader, type Inflate, readerOf, restore, type Snapshot, snapshotFiles, unpack } from "./snapshot.ts";
 
 export type GuestFiles = [path: string, bytes: Uint8Array][];
 
@@ -49,6 +49,8 @@ export interface Setting extends Surroundings {
   /** An instance that holds no VM, to parse options with. Without one, the runner makes its own. */
   parser?: Instance;
   inflate: Inflate;
+  /** An image that lies at hand, inflated already. */
+  openImage?(name: string): ImageReader | undefined;
   /** Lets the thread's event loop take a turn. */
   breathe(): Promise<void>;
   /** How long the VM runs between turns. */
@@ -171,15 +173,10 @@ export class Runner {
       if (target !== undefined) throw `${target} is not a VM option. Name what to run separately.`;
       return parser.suitsSnapshot(launch.java, args, launch.events);
     });
-    const read = isRestored
-      ? snapshotFiles(launch).map((name) => this.#unpack(name, !launch.snapshot.isRunning))
-      : [this.#file(launch.manifest)];
-    const [instance, [start, history = new Uint8Array()]] = await Promise.all([create(), Promise.all(read)]);
+    const [instance, fill] = await Promise.all([create(), isRestored ? this.#restoring(launch) : this.#booting(launch)]);
     const { vm } = instance;
     try {
-      refusing("download-failed", () => (isRestored ? restore(instance, launch.snapshot, start as Uint8Array) : vm.create(start as Uint8Array)));
-      refusing("bad-option", () => vm.setDetail(launch.events));
-      if (isRestored) vm.setHistory(history);
+      refusing("download-failed", () => fill(instance));
       refusing("bad-path", () => launch.mounts.forEach(({ guestPath, writable }, id) => vm.mount(guestPath, id, writable)));
       writeFiles(vm, launch.files, []);
       for (const name of launch.natives) vm.bindNative(name);
@@ -192,6 +189,30 @@ export class Runner {
       throw instance.panic ?? error;
     }
     return (this.#instance = instance);
+  }
+
+  /** Fetches what a cold boot needs, and returns the step that puts it in an instance. */
+  async #booting(launch: Launch): Promise<(instance: Instance) => void> {
+    const manifest = await this.#file(launch.manifest);
+    return ({ vm }) => {
+      vm.create(manifest);
+      vm.setDetail(launch.events);
+    };
+  }
+
+  /** The same for a start from the snapshot. */
+  async #restoring(launch: Launch): Promise<(instance: Instance) => void> {
+    const { snapshot } = launch;
+    const [, historyFile] = snapshotFiles(launch);
+    const [read, history] = await Promise.all([
+      this.#setting.openImage?.(snapshot.image) ?? this.#unpack(snapshot.image, !snapshot.isRunning).then(readerOf),
+      historyFile === undefined ? new Uint8Array() : this.#unpack(historyFile, true),
+    ]);
+    return (instance) => {
+      restore(instance, snapshot, read);
+      instance.vm.setDetail(launch.events);
+      instance.vm.setHistory(history);
+    };
   }
 
   #chunk(name: string): Uint8Array | undefined {

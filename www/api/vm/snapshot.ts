@@ -26,8 +26,8 @@ export interface ImageHeader {
   /** The length of the table of handles, and the strings in it: the VM keeps the names of fields that it has sent. */
   handles: number;
   strings: [handle: number, text: string][];
-  /** For each run that differs from a new instance's memory: the distance from the last one's end, then its length. */
-  runs: number[];
+  /** The parts that differ from a new instance's memory. */
+  runs: [address: number, length: number][];
 }
 
 export type Inflate = (deflated: Uint8Array<ArrayBuffer>, size: number) => Uint8Array | Promise<Uint8Array>;
@@ -50,20 +50,27 @@ export async function unpack(name: string, stored: Uint8Array, inflate: Inflate)
   }
 }
 
+/** Each call fills its targets with the next bytes of an image's content. */
+export type ImageReader = (targets: Uint8Array[]) => void;
+
+export function readerOf(content: Uint8Array): ImageReader {
+  let position = 0;
+  return (targets) => targets.forEach((target) => target.set(content.subarray(position, (position += target.length))));
+}
+
 /** `instance` must be new. */
-export function restore({ vm, memory, handles }: Instance, snapshot: Snapshot, image: Uint8Array): void {
-  let position = LENGTH_SIZE + leadingLength(image);
-  const header = JSON.parse(new TextDecoder().decode(image.subarray(LENGTH_SIZE, position))) as ImageHeader;
+export function restore({ vm, memory, handles }: Instance, snapshot: Snapshot, read: ImageReader): void {
+  const next = (length: number) => {
+    const bytes = new Uint8Array(length);
+    read([bytes]);
+    return bytes;
+  };
+  const header = JSON.parse(new TextDecoder().decode(next(leadingLength(next(LENGTH_SIZE))))) as ImageHeader;
   if (header.wasm !== snapshot.wasm) throw `${snapshot.image} is a snapshot of another VM than ${snapshot.wasm}.`;
   memory.grow((header.memoryBytes - memory.buffer.byteLength) / PAGE_SIZE);
   handles.grow(header.handles - handles.length);
   for (const [handle, text] of header.strings) handles.set(handle, text);
-  const bytes = new Uint8Array(memory.buffer);
-  for (let index = 0, address = 0; index < header.runs.length; index += 2) {
-    const length = header.runs[index + 1] as number;
-    address += header.runs[index] as number;
-    bytes.set(image.subarray(position, (position += length)), address);
-    address += length;
-  }
+  const { buffer } = memory;
+  read(header.runs.map(([address, length]) => new Uint8Array(buffer, address, length)));
   if (!snapshot.isRunning) vm.clearFiles();
 }
