@@ -39,7 +39,9 @@ const OF_BOTH: [(&str, &str); 12] = [
     ("file.encoding", "UTF-8"),
 ];
 
-const OF_JAVA_8: [(&str, &str); 15] = [
+const OF_JAVA_8: [(&str, &str); 16] = [
+    // As much as the heap.
+    ("sun.nio.MaxDirectMemorySize", "-1"),
     ("java.vm.specification.version", "1.8"),
     ("java.specification.name", "Java Platform API Specification"),
     ("java.specification.vendor", "Oracle Corporation"),

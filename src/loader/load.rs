@@ -111,8 +111,7 @@ impl Vm {
             return Ok(Some(class));
         }
         let found = self.with_files(|files| files.boot_class(name)).await;
-        let Some(found) =
-            found.map_err(|error| Throw::fault(format!("cannot read {}: {error}", binary_name(name))))?
+        let Some(found) = found.map_err(|error| Throw::fault(format!("cannot read {}: {error}", binary_name(name))))?
         else {
             return Ok(None);
         };

@@ -153,7 +153,11 @@ impl Vm {
 
     /// The throw for a failure, or the wait for a pipe that is not ready.
     pub(super) fn waiting_out(self, error: FsError) -> Throw {
-        if error == FsError::Os(Errno::EAGAIN) { self.wait_and_retry(Blocker::Internal(PIPE), None) } else { error.into() }
+        if error == FsError::Os(Errno::EAGAIN) {
+            self.wait_and_retry(Blocker::Internal(PIPE), None)
+        } else {
+            error.into()
+        }
     }
 
     fn stirring<T>(self, fd: Fd, outcome: FsResult<T>) -> FsResult<T> {

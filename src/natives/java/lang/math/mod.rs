@@ -29,8 +29,12 @@ const UNARY: [(&str, Unary); 15] = [
     ("log1p", exponential::log1p),
 ];
 
-const BINARY: [(&str, Binary); 4] =
-    [("IEEEremainder", libm::remainder), ("atan2", libm::atan2), ("pow", power), ("hypot", exponential::hypot)];
+const BINARY: [(&str, Binary); 4] = [
+    ("IEEEremainder", libm::remainder),
+    ("atan2", trigonometric::atan2),
+    ("pow", power),
+    ("hypot", exponential::hypot),
+];
 
 pub fn register(registry: &mut Registry) {
     registry

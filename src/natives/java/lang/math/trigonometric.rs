@@ -1,6 +1,6 @@
 //! Sine, cosine and tangent, rounded as `StrictMath` specifies: by fdlibm's polynomials, in its order of operations.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4};
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
 use super::{high_word, polynomial, upper_half};
 
@@ -94,6 +94,15 @@ pub fn tan(x: f64) -> f64 {
     tangent(head, tail, quadrant & 1 != 0)
 }
 
+pub fn atan2(y: f64, x: f64) -> f64 {
+    let is_steep = (high_word(y) as i32 - high_word(x) as i32) >> 20 > 60;
+    if !is_steep || x == 0.0 || x == 1.0 || !y.is_finite() {
+        return libm::atan2(y, x);
+    }
+    let right_angle = FRAC_PI_2 + HALF_PI_TAIL;
+    if x > 0.0 { right_angle } else { PI - (right_angle - 2.0 * HALF_PI_TAIL) }.copysign(y)
+}
+
 fn sine_in(quadrant: i32, head: f64, tail: f64) -> f64 {
     let value = if quadrant & 1 == 0 { sine(head, Some(tail)) } else { cosine(head, tail) };
     if quadrant & 2 == 0 { value } else { -value }
@@ -170,7 +179,9 @@ fn reduce_medium(x: f64) -> (i32, f64, f64) {
     let count = f64::from(quadrant);
     let (mut rest, mut correction) = (x - count * HALF_PI_PARTS[0].0, count * HALF_PI_PARTS[0].1);
     let exponent = |value: f64| (high_word(value) >> 20) as i32;
-    for (&(part, after), tolerated) in HALF_PI_PARTS[1..].iter().zip([16, 49]) {
+    let is_near = quadrant >= 32 || high_word(x) == high_word(count * FRAC_PI_2);
+    let refinements = if is_near { quadrant.min(2) as usize } else { 0 };
+    for (&(part, after), tolerated) in HALF_PI_PARTS[1..].iter().zip([16, 49]).take(refinements) {
         if exponent(x) - exponent(rest - correction) <= tolerated {
             break;
         }
