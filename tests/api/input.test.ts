@@ -155,6 +155,7 @@ describe("refusals", { concurrency: 2 }, () => {
     ["a jar of dex code", { files: { "app.jar": zip({ "classes.dex": "dex\n035\0" }) } }, "android-dex", /app\.jar holds Android/],
     ["an error page", { files: { "lib.jar": "<!DOCTYPE html><title>404</title>" } }, "html-page", /lib\.jar is a web page/],
     ["an empty jar", { files: { "lib.jar": "" } }, "empty-file", /lib\.jar is empty/],
+    ["an empty source", { files: { "Main.java": "" } }, "empty-file", /Main\.java is empty/],
     ["an empty class", { files: { "Main.class": "" } }, "empty-file", /Main\.class is empty/],
     ["a cut-off jar", { files: { "app.jar": jar.subarray(0, jar.length - 30) } }, "damaged-file", /app\.jar is cut off/],
     ["a cut-off class", { files: { "Main.class": main.subarray(0, main.length - 1) } }, "damaged-file", /Main\.class is cut off/],

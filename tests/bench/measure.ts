@@ -13,7 +13,7 @@ export const OPTIONS = process.env.OPTIONS?.split(" ") ?? [];
 export const sourcesOf = (folder: string): string => join(import.meta.dirname, folder);
 
 /** The folder of classes compiled from one of the folders here. */
-export function classesOf(folder: "programs" | "small" | "workloads", java: Java): string {
+export function classesOf(folder: "programs" | "scale" | "small" | "workloads", java: Java): string {
   const classes = join(root, "build/bench", `${folder}-${java}`);
   compile(java, [{ sources: sourcesOf(folder), classes, options: ["-cp", jar("js")] }]);
   return classes;

@@ -9,10 +9,11 @@ import { cpus } from "node:os";
 import { applications } from "./applications.ts";
 import { browsers, download, editing } from "./in-browser.ts";
 import { interpreter, java8, jit } from "./programs.ts";
+import { scale } from "./scale.ts";
 import { output, startup } from "./startup.ts";
 
 const SECTIONS: Record<string, (wanted: (name: string) => boolean) => Promise<void>> = {
-  jit, interpreter, java8, applications, startup, output, download, editing, browsers,
+  jit, interpreter, java8, applications, startup, output, scale, download, editing, browsers,
 };
 
 const words = process.argv.slice(2);

@@ -5,7 +5,7 @@ import { compileUnits } from "../api/compiler/compile.ts";
 import { formatDiagnostic } from "../api/compiler/diagnostics.ts";
 import type { Javac } from "../api/compiler/javac.ts";
 import { guestFiles, launchTarget, readUnits, searchPath } from "../api/input/layout.ts";
-import { declaredMainClass, findMainClasses, onlyMainClass, requireMainVersion } from "../api/input/main-class.ts";
+import { declaredMainClass, mainClassesOfJar, onlyMainClass, requireMainVersion } from "../api/input/main-class.ts";
 import { Meter } from "../api/runtime.ts";
 import type { CommandLine } from "../api/vm/exports.ts";
 import type { Ending, Launch } from "../api/vm/runner.ts";
@@ -46,11 +46,9 @@ export async function prepareLaunch(
   if (extension === "jar") {
     const guestPath = paths.lend(target);
     const jar = paths.jars.get(target) ?? readInput(target);
-    const declared = declaredMainClass(target, jar);
-    const jars = new Map([[target, jar]]);
-    const mainClass = declared ?? onlyMainClass(findMainClasses([{ sources: [], classes: new Map(), jars }], java));
+    const mainClass = onlyMainClass(mainClassesOfJar(target, jar, java));
     requireMainVersion(target, jar, mainClass, java);
-    return declared ? launch([], ["-jar", guestPath]) : launch([guestPath], [mainClass]);
+    return declaredMainClass(target, jar) ? launch([], ["-jar", guestPath]) : launch([guestPath], [mainClass]);
   }
 
   const entries = classPath === undefined ? [] : [paths.lendPath(classPath)];

@@ -3,7 +3,7 @@
 import { GlassjarError } from "../errors.ts";
 import { Budget } from "../limits.ts";
 import type { CompileOptions, JavaVersion, PathEntry, Place } from "../types.ts";
-import { declaredMainClass, findMainClasses, onlyMainClass, requireMainVersion } from "./main-class.ts";
+import { declaredMainClass, findMainClasses, mainClassesOfJar, onlyMainClass, requireMainVersion } from "./main-class.ts";
 import { cleanPath, filesOf, type Folder, tidy } from "./tidy.ts";
 
 /** `WORKING_DIRECTORY` in src/files/. */
@@ -83,7 +83,12 @@ export function pathOptions(units: Unit[], extra: string[]): string[] {
 export function launchTarget(units: Unit[], main: string | undefined, java: JavaVersion, mayUseJar: boolean): string[] {
   const onPath = units.filter((unit) => unit.place !== "folder");
   const jars = onPath.flatMap((unit) => [...unit.jars]);
-  const mainClass = main ? namedMainClass(onPath, main, java) : onlyMainClass(findMainClasses(onPath, java));
+  const candidates = main ? namedMainClass(onPath, main, java) : findMainClasses(onPath, java);
+  const empty = onPath.flatMap((unit) => unit.sources).find(({ text }) => text.trim() === "");
+  if (empty && candidates.length === 0) {
+    throw new GlassjarError("empty-file", `${empty.file} is empty. Write a class with a main method in it.`, empty);
+  }
+  const mainClass = onlyMainClass(candidates);
   if (!onPath.some((unit) => unit.classes.has(mainClass))) {
     for (const [name, jar] of jars) requireMainVersion(name, jar, mainClass, java);
   }
@@ -96,18 +101,19 @@ export function launchTarget(units: Unit[], main: string | undefined, java: Java
   return [mainClass];
 }
 
-/** `main` is a class's name, or the name of the file that holds it. */
-function namedMainClass(units: Unit[], main: string, java: JavaVersion): string {
+/** The candidates, when `main` is a class's name or the name of the file that holds it. */
+function namedMainClass(units: Unit[], main: string, java: JavaVersion): string[] {
   for (const { sources, classes, jars } of units) {
     const jar = jars.get(main.replace(/jar$/i, "jar"));
-    if (jar) return onlyMainClass(findMainClasses([{ sources: [], classes: new Map(), jars: new Map([[main, jar]]) }], java));
+    if (jar) return mainClassesOfJar(main, jar, java);
     const source = sources.find(({ file }) => file === main);
     // As `java Main.java` does, prefer the file's first class.
-    const inFile = source?.mainTypes[0] ?? source?.types[0] ?? [...classes.values()].find((c) => c.file === main)?.name;
-    if (inFile) return inFile;
+    if (source) return [...source.mainTypes, ...source.types].slice(0, 1);
+    const loose = [...classes.values()].find(({ file }) => file === main);
+    if (loose) return [loose.name];
   }
   if (main.startsWith("-")) throw new GlassjarError("bad-option", `${main} is not a class name.`);
-  return main;
+  return [main];
 }
 
 function hasLooseFiles({ sources, classes, resources }: Folder): boolean {

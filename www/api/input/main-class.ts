@@ -27,6 +27,10 @@ export function findMainClasses(folders: Code[], java: JavaVersion): string[] {
   return [];
 }
 
+export function mainClassesOfJar(name: string, jar: Uint8Array, java: JavaVersion): string[] {
+  return findMainClasses([{ sources: [], classes: new Map(), jars: new Map([[name, jar]]) }], java);
+}
+
 export function declaredMainClass(name: string, jar: Uint8Array): string | undefined {
   return checkJar(name, jar).get("main-class")?.replaceAll("/", ".") || undefined;
 }
