@@ -127,6 +127,18 @@ test("files go in and out, while it runs and when it ends", async () => {
   await assert.rejects(program.readFile("out.txt"), { code: "ended" });
 });
 
+test("a step from within the listener that saw the pause gives the next event", async () => {
+  const stepped = Promise.withResolvers<unknown>();
+  const program = start({
+    files: counter,
+    pauseAt: { class: "Counter", kinds: ["load"] },
+    onEvent: (event) => event.kind === "load" && event.class === "Counter" && stepped.resolve(program.step({ class: "Counter" }).then((next) => next?.kind)),
+  });
+  assert.equal(await stepped.promise, "verify");
+  await assert.rejects(program.step({ kinds: ["lode" as "load"] }), { code: "bad-option", message: /lode/ });
+  program.stop();
+});
+
 test("a kept program can be inspected after its end, until it is stopped", async () => {
   let classId = -1;
   const onEvent = (event: VmEvent) => event.kind === "load" && event.class === "Counter" && (classId = event.classId!);

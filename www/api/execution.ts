@@ -6,7 +6,7 @@ import { GlassjarError, toProblem } from "./errors.ts";
 import { formatBytes, limits } from "./limits.ts";
 import type { Meter, Runtime } from "./runtime.ts";
 import { type Listeners, Transcript } from "./transcript.ts";
-import type { LoaderEvent, Problem, ProgramState, RunResult, StartOptions } from "./types.ts";
+import type { LoaderEvent, PauseCondition, Problem, ProgramState, RunResult, StartOptions } from "./types.ts";
 import type { Lease, Lender } from "./vm/pool.ts";
 import type { Activity, Ending, Launch, Owner } from "./vm/runner.ts";
 
@@ -35,7 +35,9 @@ export class Execution {
   readonly #interrupted = deferred<Ending>();
   #interruption: Ending | undefined;
   #listenerFailure: { error: unknown } | undefined;
-  #pauses: ((event: LoaderEvent | undefined) => void)[] = [];
+  #resumes = 0;
+  /** Each waits for a pause that comes after that many resumes. */
+  #pauses: { resumes: number; resolve: (event: LoaderEvent | undefined) => void }[] = [];
   #timeLeftMs: number;
   #timer: { id: ReturnType<typeof setTimeout>; started: number } | undefined;
   #downloads = 0;
@@ -68,7 +70,14 @@ export class Execution {
 
   /** Resolves at the next pause, with the event that caused it, or at the end. */
   nextPause(): Promise<LoaderEvent | undefined> {
-    return new Promise((resolve) => (this.state === "ended" ? resolve(undefined) : this.#pauses.push(resolve)));
+    return new Promise((resolve) => (this.state === "ended" ? resolve(undefined) : this.#pauses.push({ resumes: this.#resumes, resolve })));
+  }
+
+  resume(until: PauseCondition | undefined): Promise<void> {
+    this.#resumes++;
+    const asked = this.ask((vm) => vm.resume(until));
+    if (this.state === "paused") this.#setState("running");
+    return asked;
   }
 
   interrupt(ending: Ending): void {
@@ -76,7 +85,7 @@ export class Execution {
     this.#interrupted.resolve(this.#interruption);
   }
 
-  setState(state: ProgramState): void {
+  #setState(state: ProgramState): void {
     const changed = this.state !== state;
     this.state = state;
     this.#updateTimer();
@@ -98,8 +107,8 @@ export class Execution {
       signal?.removeEventListener("abort", stop);
       this.#lease.resolve(undefined);
       this.#guard(() => this.transcript.end());
-      this.setState("ended");
-      for (const resolve of this.#pauses.splice(0)) resolve(undefined);
+      this.#setState("ended");
+      for (const { resolve } of this.#pauses.splice(0)) resolve(undefined);
       this.bridge.close(ended(ending.problem?.message));
     }
     if (this.#listenerFailure) throw this.#listenerFailure.error;
@@ -183,9 +192,12 @@ export class Execution {
   #observe(activity: Activity): void {
     // Each report of `input` is a new request for it.
     if (activity.state === "input" && this.state === "input") this.#guard(() => this.#options.onState?.("input"));
-    const pauses = activity.state === "paused" ? this.#pauses.splice(0) : [];
-    this.setState(activity.state);
-    for (const resolve of pauses) resolve(this.transcript.recent("seq" in activity ? activity.seq : undefined));
+    if (activity.state !== "paused") return this.#setState(activity.state);
+    // A caller who has seen the event may resume before this report arrives, which is then about an earlier pause.
+    const answered = this.#pauses.filter(({ resumes }) => resumes <= activity.resumes);
+    this.#pauses = this.#pauses.slice(answered.length);
+    for (const { resolve } of answered) resolve(this.transcript.recent(activity.seq));
+    if (activity.resumes === this.#resumes) this.#setState("paused");
   }
 
   /** Output past the limit that nobody listens to can reach no one, so an endless printer ends here. */

@@ -89,10 +89,6 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
 
   const keeps = { output: true, events: isInteractive };
   const execution = new Execution({ ...options, runtime, meter, lend: leaseWorker, keeps, prepare });
-  const resume = (until?: StartOptions["pauseAt"]) => {
-    if (execution.state === "paused") execution.setState("running");
-    execution.tell((vm) => vm.resume(until));
-  };
   const program: Program = {
     get state() {
       return execution.state;
@@ -109,10 +105,10 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
       execution.tell((vm) => vm.pause());
       await execution.nextPause();
     },
-    resume: () => resume(),
-    step(until = {}) {
-      const pause = execution.nextPause();
-      resume(until);
+    resume: () => void execution.resume(undefined).catch(() => {}),
+    async step(until = {}) {
+      const [resumed, pause] = [execution.resume(until), execution.nextPause()];
+      await resumed.catch((error: GlassjarError) => (error.code === "ended" ? undefined : Promise.reject(error)));
       return pause;
     },
     inspect: (classId) => execution.ask((vm) => vm.inspect(classId)),

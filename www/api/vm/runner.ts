@@ -26,7 +26,8 @@ export interface Launch {
   natives: string[];
 }
 
-export type Activity = { state: "running" | "input" } | { state: "paused"; seq: number | undefined };
+/** A pause carries the `seq` of the event that caused it, and how many calls of `resume` came before it. */
+export type Activity = { state: "running" | "input" } | { state: "paused"; seq: number | undefined; resumes: number };
 
 /** Whoever asked for the run. */
 export interface Owner {
@@ -76,6 +77,7 @@ export class Runner {
   #wake: (() => void) | undefined;
   #paused = false;
   #stopped = false;
+  #resumes = 0;
   #reported: Activity["state"] | undefined;
 
   constructor(owner: Remote<Owner> | Owner, setting: Setting) {
@@ -89,7 +91,7 @@ export class Runner {
 
   /** Rejects if the launch is refused; once the VM runs, every way of ending is an `Ending`. */
   async run(launch: Launch): Promise<Ending & { memoryBytes: number }> {
-    [this.#paused, this.#stopped, this.#reported] = [false, false, undefined];
+    [this.#paused, this.#stopped, this.#resumes, this.#reported] = [false, false, 0, undefined];
     const starting = this.#start(launch);
     this.#launched = starting.catch(() => {});
     const instance = await starting;
@@ -116,7 +118,8 @@ export class Runner {
   resume(until: PauseCondition | undefined): Promise<void> {
     return this.#use((vm) => {
       [this.#paused, this.#reported] = [false, undefined];
-      setPause(vm, until);
+      this.#resumes++;
+      refusing("bad-option", () => setPause(vm, until));
     });
   }
 
@@ -232,7 +235,7 @@ export class Runner {
   async #runToEnd(vm: VmExports): Promise<Ending> {
     while (!this.#stopped) {
       if (this.#paused) {
-        this.#report({ state: "paused", seq: undefined });
+        this.#report({ state: "paused", seq: undefined, resumes: this.#resumes });
         await this.#sleep();
         continue;
       }
@@ -243,7 +246,7 @@ export class Runner {
       if (ending) return { ...ending, files: vm.changedFiles().map((path) => [path, vm.readFile(path)]) };
       if (status.kind === "paused") {
         this.#paused = true;
-        this.#report({ state: "paused", seq: status.seq });
+        this.#report({ state: "paused", seq: status.seq, resumes: this.#resumes });
         continue;
       }
       this.#report({ state: vm.wantsStdin() ? "input" : "running" });
