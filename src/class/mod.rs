@@ -185,7 +185,8 @@ impl Class {
         if let Some(host) = self.anonymous_host {
             return host.get().package();
         }
-        let name = self.file.as_ref().map_or(&b"java/lang/"[..], ClassFile::name);
+        // Not the file's name: a hidden class has the one that its definer gave.
+        let name: &[u8] = if self.file.is_some() { &self.name } else { b"java/lang/" };
         &name[..name.iter().rposition(|&byte| byte == b'/').unwrap_or(0)]
     }
 

@@ -11,6 +11,9 @@ use crate::thread::{Blocker, ThreadRef, Wake};
 use crate::throw::{Abrupt, Result, Throw};
 use crate::vm::Vm;
 
+const COPY_STEP: u64 = 8 << 20;
+
+/// What a thread waits for when a pipe is empty or full.
 pub const PIPE: &str = "a pipe";
 
 /// How long the first `available` waits for input that the host holds back until it is wanted.
@@ -116,11 +119,20 @@ impl Vm {
 
     /// Copies at most `limit` bytes from `offset` in one file to the position of another, and returns the count.
     pub(super) fn copy_between(self, from: Fd, offset: u64, limit: u64, to: Fd) -> FsResult<u64> {
-        // All is read before anything is written, so that a download leaves nothing half done.
         let length = self.files.borrow().stat_open(from)?.size.saturating_sub(offset).min(limit);
-        let bytes = self.files.borrow_mut().read_range(from, offset, length)?;
-        self.write_to(to, &bytes)?;
-        Ok(bytes.len() as u64)
+        let mut done = 0;
+        while done < length {
+            let part = self.files.borrow_mut().read_range(from, offset + done, COPY_STEP.min(length - done));
+            let bytes = match part {
+                // The native would start again after the download, so it reports what it has done instead.
+                Err(FsError::NeedChunk(_)) if done > 0 => break,
+                Ok(bytes) if bytes.is_empty() => break,
+                part => part?,
+            };
+            self.write_to(to, &bytes)?;
+            done += bytes.len() as u64;
+        }
+        Ok(done)
     }
 
     /// The JDK closes -1, which stands for no descriptor, without checking for it.

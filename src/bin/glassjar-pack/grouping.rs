@@ -15,6 +15,19 @@ const REQUEST_BYTES: i64 = 300_000;
 /// The uncompressed size that packs of unused entries stay under, unless one entry is larger.
 const RUN_BYTES: usize = 600_000;
 
+/// Any program may want a class from these that only one training program happened to use.
+const CORE_FOLDERS: [&str; 3] = ["java/", "sun/", "jdk/internal/"];
+
+/// Outside the core, a group or an entry of this size stays alone, so that such a program does not download it too.
+const BULK_BYTES: usize = 700_000;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Core,
+    Other,
+    Alone(usize),
+}
+
 #[derive(Default)]
 pub struct Group {
     /// The training programs that need it.
@@ -24,20 +37,36 @@ pub struct Group {
 }
 
 pub fn group(contents: &Contents, uses: &[Use]) -> Vec<Group> {
-    let mut by_users: BTreeMap<BTreeSet<&str>, Group> = BTreeMap::new();
+    let mut alike: BTreeMap<(BTreeSet<&str>, Part), Group> = BTreeMap::new();
+    let mut unused = Vec::new();
     for (number, entry) in contents.entries.iter().enumerate() {
         let users: BTreeSet<_> = uses.iter().filter(|it| it.entries.contains(&number)).map(|it| it.name).collect();
-        by_users.entry(users.clone()).or_insert(Group { users, ..Group::default() }).add(number, entry.bytes.len());
+        if users.is_empty() {
+            unused.push(number);
+        } else {
+            let is_core = CORE_FOLDERS.iter().any(|folder| entry.name.starts_with(folder));
+            let part = match is_core {
+                true => Part::Core,
+                false if entry.bytes.len() > BULK_BYTES => Part::Alone(number),
+                false => Part::Other,
+            };
+            alike
+                .entry((users.clone(), part))
+                .or_insert(Group { users, ..Group::default() })
+                .add(number, entry.bytes.len());
+        }
     }
-    let unused = by_users.remove(&BTreeSet::new()).unwrap_or_default();
-    let mut groups: Vec<Group> = by_users.into_values().collect();
+    let (bulk, small): (Vec<_>, Vec<_>) =
+        alike.into_iter().partition(|((_, part), group)| *part != Part::Core && group.bytes > BULK_BYTES);
+    let mut groups: Vec<Group> = small.into_iter().map(|(_, group)| group).collect();
     while let Some((kept, merged)) = best_merge(&groups, uses) {
         let merged = groups.remove(merged);
         groups[kept].users.extend(merged.users);
         groups[kept].entries.extend(merged.entries);
         groups[kept].bytes += merged.bytes;
     }
-    groups.extend(runs(contents, unused.entries));
+    groups.extend(bulk.into_iter().map(|(_, group)| group));
+    groups.extend(runs(contents, unused));
     groups
 }
 

@@ -1,9 +1,10 @@
 //! AWT, for a guest with no screen. Its classes load and initialize, and what needs a window says why it cannot be had.
 
-use crate::natives::Registry;
+use crate::natives::{Body, Registry};
+use crate::throw::Throw;
 use crate::vm::Vm;
 
-const NO_SCREEN: &str = "Glassjar has no screen: it runs console programs, and cannot open windows.";
+const NO_SCREEN: &str = "Glassjar has no screen: it runs console programs, and cannot open windows, draw or use fonts.";
 
 /// The classes that call `initIDs` even when headless, only for native code to look up their fields.
 const WITH_INIT_IDS: [&str; 20] = [
@@ -29,9 +30,22 @@ const WITH_INIT_IDS: [&str; 20] = [
     "sun/java2d/pipe/Region",
 ];
 
+/// Even a headless HotSpot runs native graphics code for these; the dialogs do before they find that there is no screen.
+const NEEDING_NATIVE_GRAPHICS: [(&str, &str); 5] = [
+    ("java/awt/image/BufferedImage", "createGraphics"),
+    ("javax/swing/JOptionPane", "showInputDialog"),
+    ("javax/swing/JOptionPane", "showOptionDialog"),
+    ("sun/awt/image/ToolkitImage", "makeImageRep"),
+    ("sun/font/FontManagerFactory", "getInstance"),
+];
+
 pub fn register(registry: &mut Registry) {
     for class in WITH_INIT_IDS {
         registry.class(class).without_effect(&["initIDs"]);
+    }
+    for (class, method) in NEEDING_NATIVE_GRAPHICS {
+        let refuse = |_, _| Err(Throw::bare("java/awt/HeadlessException"));
+        registry.class(class).untyped(method, Body::Leaf(Box::new(refuse))).replacing_bytecode();
     }
     // The JDK's own message asks for an X11 display.
     registry.class("java/awt/GraphicsEnvironment").intrinsic("getHeadlessMessage", |vm: Vm| vm.new_string(NO_SCREEN));

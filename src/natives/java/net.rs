@@ -13,13 +13,16 @@ const HOST_NAME: &str = "localhost";
 const LOOPBACK: [u8; 4] = [127, 0, 0, 1];
 const REASON: &str = "Glassjar programs have no network access";
 
-const SOCKET_EXCEPTION: &str = "java/net/SocketException";
-const CONNECT: (&str, &str) = ("java/net/ConnectException", "Connection refused");
-const BIND: (&str, &str) = ("java/net/BindException", "Cannot assign requested address");
-const OTHER: (&str, &str) = (SOCKET_EXCEPTION, "Operation not permitted");
+/// An exception's class and the start of its message.
+type Failure = (&'static str, &'static str);
 
-/// The natives that fail, and how.
-const REFUSED: [(&str, &[&str], (&str, &str)); 10] = [
+const SOCKET_EXCEPTION: &str = "java/net/SocketException";
+const CONNECT: Failure = ("java/net/ConnectException", "Connection refused");
+const BIND: Failure = ("java/net/BindException", "Cannot assign requested address");
+const OTHER: Failure = (SOCKET_EXCEPTION, "Operation not permitted");
+
+/// The methods that fail, and how.
+const REFUSED: [(&str, &[&str], Failure); 10] = [
     ("java/net/PlainSocketImpl", &["socketConnect"], CONNECT),
     ("java/net/PlainSocketImpl", &["socketBind"], BIND),
     ("java/net/PlainSocketImpl", &["socketListen", "socketGetOption"], OTHER),
@@ -28,8 +31,8 @@ const REFUSED: [(&str, &[&str], (&str, &str)); 10] = [
     ("sun/nio/ch/Net", &["bind0"], BIND),
     ("sun/nio/ch/Net", &["listen", "getIntOption0"], OTHER),
     ("sun/nio/ch/UnixDomainSockets", &["socket0"], OTHER),
-    ("sun/nio/ch/EPoll", &["create", "epollCreate"], OTHER),
-    ("sun/nio/ch/EPollArrayWrapper", &["epollCreate"], OTHER),
+    ("sun/nio/ch/EPollSelectorProvider", &["openSelector"], OTHER),
+    ("sun/nio/ch/LinuxAsynchronousChannelProvider", &["openAsynchronousChannelGroup", "defaultEventPort"], OTHER),
 ];
 
 /// The natives that ask whether the platform has a feature.
@@ -82,7 +85,7 @@ const POLL_BITS: [(&str, i16); 6] = [
 pub fn register(registry: &mut Registry) {
     for (class, names, failure) in REFUSED {
         for name in names {
-            registry.class(class).untyped(name, Body::Leaf(Box::new(move |_, _| Err(refusal(failure)))));
+            registry.class(class).untyped(name, Body::Leaf(Box::new(move |_, _| Err(refusal(failure))))).replacing_bytecode();
         }
     }
     for (class, names) in ABSENT_FEATURES {
@@ -171,6 +174,6 @@ fn descriptor_of(socket: Obj) -> Result<Obj> {
     socket.get_ref("fd").ok_or_else(|| Throw::new(SOCKET_EXCEPTION, "socket already closed"))
 }
 
-fn refusal((class, message): (&'static str, &str)) -> Throw {
+fn refusal((class, message): Failure) -> Throw {
     Throw::new(class, format!("{message} ({REASON})"))
 }

@@ -126,7 +126,12 @@ fn next_name(vm: Vm, listing: i64) -> Result<Option<Obj>> {
     vm.handle::<Listing>(listing)?.names.next().map(|name| vm.array_from(name.as_bytes())).transpose()
 }
 
-/// Copies a file that has just been opened.
+/// Copies a whole file to a new one, whose position keeps the progress across a download.
 fn copy(vm: Vm, from: Fd, to: Fd) -> Result<()> {
-    checked(vm, vm.copy_between(from, 0, u64::MAX, to)).map(drop)
+    loop {
+        let done = checked(vm, vm.files.borrow().position(to))?;
+        if checked(vm, vm.copy_between(from, done, u64::MAX, to))? == 0 {
+            return Ok(());
+        }
+    }
 }
