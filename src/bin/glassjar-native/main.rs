@@ -1,9 +1,11 @@
 //! Runs the VM natively, without the JIT, for debuggers and profilers: `glassjar-native RUNTIME_DIR [java options] ...`.
-//! The class path and the jar are copied into the guest under their own absolute names. With `EVENTS` set to
+//! The class paths and the jar are copied into the guest under their own absolute names. With `EVENTS` set to
 //! `user`, `classes` or `all`, loader events go to standard error.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -13,7 +15,8 @@ use glassjar::options::{Launch, Options};
 use glassjar::{Jvm, Status};
 
 struct NativeHost {
-    runtime: PathBuf,
+    /// As in a browser, a chunk is here only after the VM has stopped to ask for it.
+    chunks: RefCell<HashMap<String, Vec<u8>>>,
     start: Instant,
 }
 
@@ -31,7 +34,7 @@ impl Host for NativeHost {
     }
 
     fn runtime_chunk(&self, name: &str) -> Option<Vec<u8>> {
-        std::fs::read(self.runtime.join(name)).ok()
+        self.chunks.borrow().get(name).cloned()
     }
 }
 
@@ -68,10 +71,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (runtime, arguments) =
         arguments.split_first().ok_or("usage: glassjar-native RUNTIME_DIR [java options] ...")?;
     let manifest = std::fs::read(Path::new(runtime).join("manifest.bin"))?;
-    let host = Rc::new(NativeHost { runtime: runtime.into(), start: Instant::now() });
-    let jvm = Jvm::new(host, &manifest).map_err(|error| format!("{error:?}"))?;
+    let host = Rc::new(NativeHost { chunks: RefCell::default(), start: Instant::now() });
+    let jvm = Jvm::new(host.clone(), &manifest).map_err(|error| format!("{error:?}"))?;
     let options = Options::parse(jvm.java(), arguments).map_err(|error| error.0)?;
     options.class_path.iter().flat_map(|path| path.split(':')).for_each(|entry| copy_in(&jvm, Path::new(entry)));
+    options.boot_prepend.iter().chain(&options.boot_append).for_each(|entry| copy_in(&jvm, Path::new(entry)));
     if let Launch::Jar(jar) = &options.launch {
         copy_in(&jvm, Path::new(jar));
     }
@@ -89,7 +93,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 std::thread::sleep(Duration::from_secs_f64(wake_in_ms.unwrap_or(1.0) / 1e3))
             }
             Status::Exited(code) => std::process::exit(code),
-            Status::NeedChunk(name) => return Err(format!("{runtime} has no {name}").into()),
+            Status::NeedChunk(name) => {
+                let bytes =
+                    std::fs::read(Path::new(runtime).join(&name)).map_err(|error| format!("{name}: {error}"))?;
+                host.chunks.borrow_mut().insert(name, bytes);
+            }
             Status::Deadlock(report) | Status::Fault(report) => {
                 eprintln!("{report}");
                 std::process::exit(70);

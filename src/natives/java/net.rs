@@ -85,7 +85,10 @@ const POLL_BITS: [(&str, i16); 6] = [
 pub fn register(registry: &mut Registry) {
     for (class, names, failure) in REFUSED {
         for name in names {
-            registry.class(class).untyped(name, Body::Leaf(Box::new(move |_, _| Err(refusal(failure))))).replacing_bytecode();
+            registry
+                .class(class)
+                .untyped(name, Body::Leaf(Box::new(move |_, _| Err(refusal(failure)))))
+                .replacing_bytecode();
         }
     }
     for (class, names) in ABSENT_FEATURES {
