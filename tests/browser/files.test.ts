@@ -84,7 +84,7 @@ test("a picked folder, a dropped zip and a source in GBK come together, and down
   await site.upload({ "Main.java": Buffer.concat([Buffer.from(before), Buffer.from([0xc4, 0xe3, 0xba, 0xc3]), Buffer.from(after)]) });
   await site.field("Encoding").selectOption("GBK");
   await site.click("Read with this encoding");
-  await site.field("Add a folder").setInputFiles(join(folderWith(under("out/production/", only("Needed"))), "out"));
+  await site.field("Upload a folder").setInputFiles(join(folderWith(under("out/production/", only("Needed"))), "out"));
   await site.page.getByRole("listitem", { name: "out" }).waitFor();
   await site.page.evaluate((bytes) => {
     const dataTransfer = new DataTransfer();
@@ -100,6 +100,8 @@ test("a picked folder, a dropped zip and a source in GBK come together, and down
 
   await site.field("Place of out").selectOption("folder");
   await site.field("Folder path of out").fill("D:/test");
-  await site.type(mainClass('System.out.print(new java.io.File("D:\\\\test\\\\Needed.class").exists());'));
-  assert.equal(await site.run(), "true");
+  await site.upload({ "Secret.class": "not a class" });
+  await site.click("Keep it in a plain folder, for a custom loader");
+  await site.type(mainClass('System.out.print(new java.io.File("D:\\\\test\\\\Needed.class").exists() + " " + new java.io.File("data/Secret.class").length());'));
+  assert.equal(await site.run(), "true 11");
 });

@@ -64,16 +64,15 @@ test("a link carries the project but not its uploads, and runs nothing", async (
 
 test("a download shows its progress, and its failure is reported as one", async (context) => {
   const site = new Site(await open(context, "about:blank"));
-  const failing = Promise.withResolvers<void>();
-  await site.page.context().route(/\.bin$/, (route) => failing.promise.then(() => route.abort()));
-  const wasm = Promise.withResolvers<void>();
-  await site.page.context().route(/\.wasm$/, (route) => wasm.promise.then(() => route.continue()));
+  const network = await site.page.context().newCDPSession(site.page);
+  const connect = (offline: boolean, downloadThroughput: number) =>
+    network.send("Network.emulateNetworkConditions", { offline, downloadThroughput, uploadThroughput: -1, latency: 0 });
+  await network.send("Network.enable");
+  await connect(false, 200_000);
   await site.page.goto(url);
   await site.click("Run");
-  await site.status(/Starting|Compiling|Downloading/);
-  wasm.resolve();
   await site.page.getByRole("progressbar", { name: /Downloading [\d.]+ MB/ }).waitFor();
-  failing.resolve();
+  await connect(true, -1);
   await site.console.getByText("could not be downloaded").waitFor();
 });
 

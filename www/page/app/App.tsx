@@ -17,7 +17,12 @@ import { language } from "./preferences.ts";
 
 export function App({ playground }: { playground: Playground }) {
   const { workspace } = playground;
-  const run = () => void playground.adding.then(() => workspace.run());
+
+  function run() {
+    void playground.adding.then(() => workspace.run());
+    // On a narrow screen the console is below the fold.
+    document.querySelector(".console")?.scrollIntoView({ block: "nearest" });
+  }
 
   useEffect(() => {
     addEventListener("keydown", (event) => isRunShortcut(event) && (event.preventDefault(), run()));

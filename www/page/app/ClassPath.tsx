@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { toProblem } from "../../api/errors.ts";
 import { compile, createJar, type Place } from "../../api/index.ts";
 import { contentsOf, type Shadow, shadowsOf } from "../model/contents.ts";
@@ -6,6 +6,7 @@ import { baseName, type Entry, guestName, isSource, PLACES, runOptions, sameFile
 import { useText } from "../text/context.ts";
 import { Icon, IconButton } from "../widgets/Icon.tsx";
 import { saveFile } from "../widgets/save-file.ts";
+import { useSettled } from "../widgets/use-settled.ts";
 import { FilePicker } from "./FilePicker.tsx";
 import { JarBrowser } from "./JarBrowser.tsx";
 import { NameDialog, type Subject } from "./NameDialog.tsx";
@@ -25,7 +26,8 @@ export function ClassPath({ playground }: { playground: Playground }) {
   const words = useText().files;
   const [naming, setNaming] = useState<Subject | undefined>(undefined);
   const project = playground.workspace.project.value;
-  const shadows = shadowsOf(project);
+  const settled = useSettled(project);
+  const shadows = useMemo(() => shadowsOf(settled), [settled]);
   const ordered = PLACES.flatMap((place) => project.entries.filter((entry) => entry.place === place));
   return (
     <div class="class-path">

@@ -4,6 +4,7 @@ import { mainClassesOf } from "../model/contents.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { useText } from "../text/context.ts";
 import { Icon, IconButton } from "../widgets/Icon.tsx";
+import { useSettled } from "../widgets/use-settled.ts";
 import { NameDialog } from "./NameDialog.tsx";
 import type { Playground } from "./playground.ts";
 
@@ -34,7 +35,7 @@ export function EditorPane({ playground }: { playground: Playground }) {
 function Options({ workspace }: { workspace: Workspace }) {
   const words = useText().editor;
   const project = workspace.project.value;
-  const mains = mainClassesOf(project);
+  const mains = mainClassesOf(useSettled(project));
   const field = (name: "main" | "args" | "vmOptions", placeholder: string, list?: string) => (
     <label>
       {words[name]}

@@ -36,6 +36,11 @@ export function Notices({ playground }: { playground: Playground }) {
                 <button type="button" onClick={() => playground.addUploads(refusal.undecoded, encoding)}>{text.files.decode}</button>
               </div>
             )}
+            {refusal.unreadable.size > 0 && (
+              <div class="row">
+                <button type="button" onClick={() => playground.keepForLoader(refusal.unreadable)}>{text.files.keepForLoader}</button>
+              </div>
+            )}
           </div>
           <IconButton icon="close" label={text.close} onClick={() => (refused.value = undefined)} />
         </div>

@@ -2,13 +2,12 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { toProblem } from "../../api/errors.ts";
-import type { Problem } from "../../api/types.ts";
 import { editedFile, type Lesson, withExperiment } from "../../lessons/lesson.ts";
 import { contentsOf } from "../model/contents.ts";
 import { emptyProject, newFolder, type Project, textOf } from "../model/project.ts";
 import { Draft } from "../model/saved-work.ts";
 import { fromShareToken, UnreadableProject } from "../model/stored.ts";
-import { readUploads, takeIn, type Uploads, withIntake } from "../model/uploads.ts";
+import { type Intake, readUploads, takeIn, type Uploads, withIntake } from "../model/uploads.ts";
 import { Workspace } from "../model/workspace.ts";
 import type { Text } from "../text/index.ts";
 import { remembered } from "./preferences.ts";
@@ -33,8 +32,7 @@ export class Playground {
   readonly workspace = new Workspace(emptyProject(25));
   readonly sidebar = signal<"lesson" | "files">("lesson");
   readonly notice = signal<Notice | undefined>(undefined);
-  /** The uploads that were refused, and those of them that wait for an encoding. */
-  readonly refused = signal<{ problems: Problem[]; undecoded: Uploads } | undefined>(undefined);
+  readonly refused = signal<Pick<Intake, "problems" | "undecoded" | "unreadable"> | undefined>(undefined);
   /** Rises with each project that is opened. */
   readonly opening = signal(0);
   readonly lesson = computed(() => this.lessons.find(({ id }) => id === this.workspace.project.value.lesson));
@@ -84,6 +82,8 @@ export class Playground {
     const changed = experiment && withExperiment(workspace.project.value, experiment);
     if (!changed) return;
     const file = editedFile(experiment);
+    // What one click brings back is not worth a place among the saved work.
+    if (workspace.project.value === this.lesson.value?.project) this.#saved = changed;
     workspace.project.value = changed;
     if (file) workspace.open(file, textOf(changed, file)?.split(experiment.edit?.replace ?? "", 1)[0]?.split("\n").length);
     if (file && experiment.live && workspace.session.value?.isLive) void this.recompile(file.entry);
@@ -102,15 +102,15 @@ export class Playground {
       try {
         this.addUploads(await readUploads(await files));
       } catch (error) {
-        this.refused.value = { problems: [toProblem(error)], undecoded: new Map() };
+        this.refused.value = { problems: [toProblem(error)], undecoded: new Map(), unreadable: new Map() };
       }
     });
   }
 
   addUploads(uploads: Uploads, encoding?: string): void {
     const intake = takeIn(uploads, encoding);
-    const { problems, undecoded, entries, loose, mainClasses } = intake;
-    this.refused.value = problems.length > 0 ? { problems, undecoded } : undefined;
+    const { problems, entries, loose, mainClasses } = intake;
+    this.refused.value = problems.length > 0 ? intake : undefined;
     const count = [loose, ...entries.map(({ files }) => files)].reduce((sum, files) => sum + Object.keys(files).length, 0);
     if (count === 0) return;
     const project = this.workspace.project.value;
@@ -121,6 +121,14 @@ export class Playground {
       this.changeWithUndo(withIntake(this.workspace.project.value, intake), (text) => text.files.added(count));
       this.sidebar.value = "files";
     });
+  }
+
+  /** Puts files into a plain folder exactly as they are. */
+  keepForLoader(files: Uploads): void {
+    const entries = [{ ...newFolder("data", Object.fromEntries(files)), place: "folder" as const }];
+    const project = withIntake(this.workspace.project.value, { entries, loose: {}, mainClasses: [] });
+    this.changeWithUndo(project, (text) => text.files.added(files.size));
+    [this.refused.value, this.sidebar.value] = [undefined, "files"];
   }
 
   async #openPlace(place: string): Promise<boolean> {

@@ -20,13 +20,18 @@ export function formatSite({ class: name, method, file, line }: Site): string {
   return `${name}.${method}(${file ? `${file}${line ? `:${line}` : ""}` : ""})`;
 }
 
+/** A search path by the last name of each entry. */
+export function shortPath(searchPath: string[]): string {
+  return searchPath.map((path) => path.replace(/^.*\/(?=.)/, "")).join(", ");
+}
+
 export function describeEvent(event: LoaderEvent, text: Text): string {
   const words = text.event;
   const fields = (statics: { name: string; value: string }[]) => statics.map(({ name, value }) => `${name} = ${value}`).join(", ");
   switch (event.kind) {
     case "loader": return event.parent ? words.childOf(event.parent) : "";
     case "request": return requestClause(event.by, text);
-    case "miss": return event.searchPath.length > 0 ? words.notIn(event.searchPath.join(", ")) : words.notFound;
+    case "miss": return event.searchPath.length > 0 ? words.notIn(shortPath(event.searchPath)) : words.notFound;
     case "load": return words.from(event.source);
     case "verify": return words[event.result];
     case "prepare":

@@ -17,6 +17,8 @@ export interface Intake {
   problems: Problem[];
   /** Uploads that wait for the user to name their encoding. */
   undecoded: Uploads;
+  /** Class files that cannot be read, as encrypted ones cannot. A custom loader may still want them. */
+  unreadable: Uploads;
 }
 
 /** Larger data files stay bytes, out of the editor and of share links. */
@@ -52,7 +54,7 @@ async function walk(entry: FileSystemEntry): Promise<[string, File][]> {
 }
 
 export function takeIn(uploads: Uploads, encoding?: string): Intake {
-  const intake: Intake = { entries: [], loose: {}, mainClasses: [], problems: [], undecoded: new Map() };
+  const intake: Intake = { entries: [], loose: {}, mainClasses: [], problems: [], undecoded: new Map(), unreadable: new Map() };
   const groups = Map.groupBy(uploads, ([path]) => /^[^/]+(?=\/)|^.+\.(jar|zip)$/i.exec(path)?.[0] ?? "");
   for (const [name, members] of groups) {
     const prefix = uploads.has(name) || name === "" ? "" : `${name}/`;
@@ -84,8 +86,9 @@ function tidyGroup(files: Uploads, prefix: string, encoding: string | undefined,
         for (const [path, bytes] of files) intake.undecoded.set(prefix + path, bytes);
         break;
       }
-      const culprit = [...files.keys()].find((path) => problem.file === path || problem.file?.startsWith(`${path}/`));
-      if (culprit === undefined || problem.code === "limit") break;
+      const [culprit, bytes] = [...files].find(([path]) => problem.file === path || problem.file?.startsWith(`${path}/`)) ?? [];
+      if (culprit === undefined || !bytes || problem.code === "limit") break;
+      if (problem.code === "damaged-file" && /\.class$/i.test(culprit)) intake.unreadable.set(culprit, bytes);
       files.delete(culprit);
     }
   }
@@ -104,7 +107,7 @@ export function editable(path: string, bytes: Uint8Array): Content {
 }
 
 /** An entry or file of the same name is replaced. */
-export function withIntake(project: Project, { entries, loose, mainClasses }: Intake): Project {
+export function withIntake(project: Project, { entries, loose, mainClasses }: Pick<Intake, "entries" | "loose" | "mainClasses">): Project {
   let result = project;
   const put = (entry: Entry, isFirst: boolean) => {
     const known = entryNamed(result, entry.name);

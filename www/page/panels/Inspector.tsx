@@ -6,6 +6,7 @@ import type { Session } from "../model/session.ts";
 import type { ClassRecord } from "../model/trace.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { useText } from "../text/context.ts";
+import { Link } from "../widgets/Link.tsx";
 import { Tabs } from "../widgets/Tabs.tsx";
 import { ClassName, LoaderTag } from "./names.tsx";
 import { SourceLinks } from "./SourceLinks.tsx";
@@ -32,7 +33,7 @@ export function Inspector(props: Props) {
           <ClassName name={record.name} />
           {record.loader && <LoaderTag loader={record.loader} />}
         </h3>
-        <Tabs label={words.title} tabs={VIEWS.map((id) => [id, words[id]])} selected={view} onSelect={setView} />
+        <Tabs label={words.views} tabs={VIEWS.map((id) => [id, words[id]])} selected={view} onSelect={setView} />
       </div>
       <div class="inspector-body" role="tabpanel" aria-label={words[view]} tabIndex={0}>
         {view === "why" && <Why {...props} />}
@@ -129,13 +130,7 @@ function Bytecode({ workspace, record, inspection }: Props & { inspection: Class
   const words = useText().inspector;
   const file = workspace.sourceOf(record.name);
   const resolved = new Set(inspection.constantPool.filter((entry) => entry.resolved).map(({ index }) => index));
-  const lineLink = (line: number) => {
-    const follow = (event: Event) => {
-      event.preventDefault();
-      if (file) workspace.open(file, line);
-    };
-    return file ? <a href="#" onClick={follow}>{words.line(line)}</a> : words.line(line);
-  };
+  const lineLink = (line: number) => (file ? <Link onFollow={() => workspace.open(file, line)}>{words.line(line)}</Link> : words.line(line));
   return (
     <table class="bytecode">
       {inspection.methods.map(({ name, descriptor, code }) => (

@@ -32,7 +32,7 @@ export function LoaderEvents({ workspace, onStep }: { workspace: Workspace; onSt
       </div>
       <LoaderTree workspace={workspace} />
       <div class="bar filters">
-        <Tabs label={words.title} tabs={VIEWS.map((id) => [id, words[id]])} selected={view} onSelect={setView} />
+        <Tabs label={words.views} tabs={VIEWS.map((id) => [id, words[id]])} selected={view} onSelect={setView} />
         <input type="search" aria-label={words.search} placeholder={words.search} value={focus.search.value} onInput={({ currentTarget }) => (focus.search.value = currentTarget.value)} />
         <KindSelect label={words.kind} any={words.allKinds} value={focus.kind.value} onChange={(kind) => (focus.kind.value = kind)} />
         <label>

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { JavaVersion } from "../../api/types.ts";
+import { shortPath } from "../model/explain.ts";
 import type { Journey, LoaderRecord } from "../model/trace.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { useText } from "../text/context.ts";
@@ -64,7 +65,7 @@ function Loader({ workspace, loader, depth, cursor, hops }: { workspace: Workspa
       <button type="button" class="loader" aria-expanded={isOpen} disabled={loader.classes.length + searchPath.length === 0 && !className} onClick={() => setOpen(!isOpen)}>
         <span class="node" data-loader={name} />
         <strong>{name}</strong>
-        <span class="path">{isGone ? words.unloaded : searchPath.map((path) => path.replace(/^.*\/(?=.)/, "")).join(" · ")}</span>
+        <span class="path">{isGone ? words.unloaded : shortPath(searchPath)}</span>
         {hops.map(({ event, number }, index) => event.loader === name && (
           <span class={`hop hop-${event.kind}`}>
             <b>{number || index + 1}</b> {words.hop[event.kind]}

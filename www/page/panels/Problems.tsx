@@ -4,6 +4,7 @@ import type { FileRef } from "../model/project.ts";
 import type { FileDiagnostic, Workspace } from "../model/workspace.ts";
 import { useText } from "../text/context.ts";
 import type { Text } from "../text/index.ts";
+import { Link } from "../widgets/Link.tsx";
 
 const MAX_FIXES = 8;
 
@@ -38,15 +39,11 @@ export function ProblemNote({ workspace, problem }: { workspace: Workspace; prob
 
 export function DiagnosticNote({ workspace, diagnostic }: { workspace: Workspace; diagnostic: FileDiagnostic }) {
   const { source, line, file, severity, fixes } = diagnostic;
-  const place = line === undefined ? "" : `${file}:${line}`;
-  const follow = (event: Event) => {
-    event.preventDefault();
-    if (source) workspace.open(source, line);
-  };
+  const place = source && line !== undefined ? `${file}:${line}` : "";
   return (
     <div class={severity === "error" ? "note failure" : "note"}>
       <pre>
-        {place && <a href="#" onClick={follow}>{place}</a>}
+        {source && place && <Link onFollow={() => workspace.open(source, line)}>{place}</Link>}
         {formatDiagnostic(diagnostic).slice(place.length)}
       </pre>
       <Fixes workspace={workspace} fixes={fixes} source={source} />

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Workspace } from "../model/workspace.ts";
+import { Link } from "../widgets/Link.tsx";
 
 /** `pkg.Class.method(File.java:12)`. The bounds keep the search linear on a long line. */
 const FRAME = /(?<![\p{L}\p{N}_$.])([\p{L}\p{N}_$.]{1,300})\.[\p{L}\p{N}_$<>]{1,200}\(([^\n():]{1,200}\.java:(\d+))\)/gu;
@@ -12,12 +13,7 @@ export function SourceLinks({ workspace, text }: { workspace: Workspace; text: s
     const file = workspace.sourceOf(className);
     if (!file) continue;
     const start = index + frame.length - place.length - 1;
-    const follow = (event: Event) => {
-      event.preventDefault();
-      event.stopPropagation();
-      workspace.open(file, Number(line));
-    };
-    parts.push(text.slice(done, start), <a href="#" onClick={follow}>{place}</a>);
+    parts.push(text.slice(done, start), <Link onFollow={() => workspace.open(file, Number(line))}>{place}</Link>);
     done = start + place.length;
   }
   return <>{[...parts, text.slice(done)]}</>;

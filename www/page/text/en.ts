@@ -68,7 +68,7 @@ export const en = {
   files: {
     title: "Class path",
     add: "Add files",
-    addFolder: "Add a folder",
+    addFolder: "Upload a folder",
     drop: "Drop classes, jars, sources, folders or zips",
     newFile: "New file",
     newFolder: "New folder",
@@ -102,6 +102,7 @@ export const en = {
     binary: (bytes: number) => `Binary, ${count(bytes, "byte")}.`,
     shadowed: (name: string, by: string) => `${name} is shadowed by ${by}`,
     theJdk: "the JDK",
+    keepForLoader: "Keep it in a plain folder, for a custom loader",
     encoding: "Encoding",
     decode: "Read with this encoding",
   },
@@ -165,6 +166,7 @@ export const en = {
     title: "Loader events",
     idle: "Each class appears here as the JVM meets it.",
     none: "Nothing matches.",
+    views: "View",
     timeline: "Timeline",
     list: "Events",
     class: "Class",
@@ -208,6 +210,7 @@ export const en = {
 
   inspector: {
     title: "Selected class",
+    views: "What to show of it",
     why: "Why?",
     fields: "Fields",
     pool: "Constant pool",

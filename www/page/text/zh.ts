@@ -61,7 +61,7 @@ export const zh: typeof en = {
   files: {
     title: "类路径",
     add: "添加文件",
-    addFolder: "添加文件夹",
+    addFolder: "上传文件夹",
     drop: "可拖入 class、jar、源码、文件夹或 zip",
     newFile: "新建文件",
     newFolder: "新建目录",
@@ -89,6 +89,7 @@ export const zh: typeof en = {
     binary: (bytes) => `二进制文件，${bytes} 字节。`,
     shadowed: (name, by) => `${name} 被 ${by} 遮蔽`,
     theJdk: "JDK",
+    keepForLoader: "原样放进普通目录，供自定义加载器读取",
     encoding: "编码",
     decode: "按此编码读取",
   },
@@ -182,6 +183,7 @@ export const zh: typeof en = {
     title: "加载器事件",
     idle: "JVM 每遇到一个类，它就会出现在这里。",
     none: "没有匹配的内容。",
+    views: "视图",
     timeline: "时间线",
     list: "事件",
     class: "类",
@@ -225,6 +227,7 @@ export const zh: typeof en = {
 
   inspector: {
     title: "选中的类",
+    views: "查看内容",
     why: "为什么？",
     fields: "字段",
     pool: "常量池",
