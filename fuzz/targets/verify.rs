@@ -20,7 +20,7 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(init: LIBRARY.with(|_| ()), |bytes: &[u8]| {
     for java in [8, 25] {
-        let file = ClassFile::parse(bytes.to_vec(), &ParseOptions { lenient_names: true, ..ParseOptions::new(java) });
+        let file = ClassFile::parse(bytes.to_vec(), &ParseOptions::new(java));
         if let Some(class) = file.ok().and_then(|file| LIBRARY.with(|library| library.define(file))) {
             let _ = Verification::new(java).resume(&class);
         }

@@ -102,7 +102,10 @@ impl Survey<'_> {
 
     fn code(&mut self, code: &Code) {
         self.need_any_in(code.bytecode);
-        code.bytecode.array_windows().filter(|[opcode, _]| *opcode == LDC).for_each(|&[_, index]| self.need(index.into()));
+        code.bytecode
+            .array_windows()
+            .filter(|[opcode, _]| *opcode == LDC)
+            .for_each(|&[_, index]| self.need(index.into()));
         code.handlers().for_each(|handler| self.need(handler.catch_type));
         self.attributes(code.attributes());
     }

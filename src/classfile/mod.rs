@@ -68,8 +68,6 @@ pub struct ParseOptions<'a> {
     pub enable_preview: bool,
     /// Only finds the file's parts and checks next to nothing, as HotSpot does for boot classes.
     pub trusted: bool,
-    /// Lets illegal class and member names pass, as HotSpot does for its application and platform loaders.
-    pub lenient_names: bool,
     /// The internal name that the class should have. A file that names another class is refused.
     pub name: Option<&'a str>,
 }
@@ -77,7 +75,7 @@ pub struct ParseOptions<'a> {
 impl ParseOptions<'_> {
     /// Every check of the given Java release, with no expected name.
     pub const fn new(java: u8) -> Self {
-        Self { java, enable_preview: false, trusted: false, lenient_names: false, name: None }
+        Self { java, enable_preview: false, trusted: false, name: None }
     }
 }
 
@@ -127,3 +125,6 @@ impl std::fmt::Debug for ClassFile {
         write!(f, "ClassFile({}, version {}.{})", mutf8::to_string_lossy(self.name()), self.major, self.minor)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -86,7 +86,6 @@ impl Vm {
             java: self.java,
             enable_preview: self.options.borrow().enable_preview,
             trusted: self.trusts(definition.loader),
-            lenient_names: definition.loader.is_builtin(),
             name: name.as_deref().filter(|_| definition.hidden.is_none()),
         };
         let file = ClassFile::parse(std::mem::take(&mut definition.bytes), &options);

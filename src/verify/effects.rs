@@ -24,6 +24,8 @@ impl Method<'_, '_> {
     pub fn apply_effect(&mut self) -> Result {
         const INT: Type = Type::INT;
         let opcode = self.at.opcode;
+        // Only type checking lets an uninitialized object be compared or locked.
+        let object = if self.is_inferring() { Type::OBJECT } else { Type::REFERENCE };
         let numeric = |first: u8| nth_type((opcode - first) % 4);
         let integral = |first: u8| nth_type((opcode - first) % 2);
         match opcode {
@@ -61,8 +63,9 @@ impl Method<'_, '_> {
             DCMPL | DCMPG => self.operate(&[Type::DOUBLE; 2], INT),
             IFEQ..=IFLE | TABLESWITCH | LOOKUPSWITCH => self.consume(&[INT]),
             IF_ICMPEQ..=IF_ICMPLE => self.consume(&[INT; 2]),
-            IF_ACMPEQ | IF_ACMPNE => self.consume(&[Type::REFERENCE; 2]),
-            IFNULL | IFNONNULL | MONITORENTER | MONITOREXIT => self.consume(&[Type::REFERENCE]),
+            IF_ACMPEQ | IF_ACMPNE => self.consume(&[object; 2]),
+            MONITORENTER | MONITOREXIT => self.consume(&[object]),
+            IFNULL | IFNONNULL => self.consume(&[Type::REFERENCE]),
             NEW | NEWARRAY | ANEWARRAY | MULTIANEWARRAY => {
                 let (made, counts) = self.creation()?;
                 (0..counts).try_for_each(|_| self.pop(INT).map(drop))?;
@@ -109,6 +112,17 @@ impl Method<'_, '_> {
     /// Pops a value that [fits](Type::fits) `wanted`, and returns its own type.
     #[inline]
     pub fn pop(&mut self, wanted: Type) -> Result<Type> {
+        if wanted.upper_half().is_some() && !self.is_inferring() {
+            // An upper half always lies on its lower one, which is the one that HotSpot complains of here.
+            let upper = self.pop_any()?;
+            self.pop_slot(wanted)?;
+            return if upper.is_upper_half() { Ok(wanted) } else { Err(self.bad_operand(wanted)) };
+        }
+        self.pop_slot_by_slot(wanted)
+    }
+
+    #[inline]
+    pub fn pop_slot_by_slot(&mut self, wanted: Type) -> Result<Type> {
         if let Some(half) = wanted.upper_half() {
             self.pop_slot(half)?;
         }
@@ -256,8 +270,9 @@ impl Method<'_, '_> {
     /// The static constraints on a switch, other than on its targets (JVMS 4.9.1).
     pub fn check_switch(&self, switch: &Switch) -> Result {
         if self.classes.file.major < 51 && switch.padding.iter().any(|&byte| byte != 0) {
-            let message = "Nonzero padding byte in lookupswitch or tableswitch";
-            return Err(self.refuse_either(message, "Non zero padding bytes in switch"));
+            let lookup = if self.is_java_8() { "lookswitch" } else { "lookupswitch" };
+            let message = format!("Nonzero padding byte in {lookup} or tableswitch");
+            return Err(self.refuse_either(&message, "Non zero padding bytes in switch"));
         }
         if !switch.cases().is_sorted_by(|(key, _), (next, _)| key < next) {
             return Err(self.refuse_either("Bad lookupswitch instruction", "Unsorted lookup switch"));

@@ -44,7 +44,7 @@ impl Method<'_, '_> {
     #[cold]
     pub fn malformed_instruction(&self) -> Stop {
         let (code, bci) = (self.code.bytecode, self.at.bci);
-        let is_known = !matches!(opcode::operands(code[bci]), None | Some(Operands::Wide | Operands::Switch));
+        let is_known = !matches!(opcode::operands(code[bci]), None | Some(Operands::Wide));
         let inference = match is_known {
             true => format!("Code stops in the middle of instruction  starting at offset {bci}"),
             false => format!("Illegal instruction found at offset {bci}"),
@@ -151,7 +151,7 @@ impl Method<'_, '_> {
             return self.refuse(&match (first == last, is_unset) {
                 (true, true) => format!("Accessing value from uninitialized register {first}"),
                 (false, true) => format!("Accessing value from uninitialized register pair {first}/{last}"),
-                (true, false) if wanted == Type::REFERENCE && found.subroutine().is_some() => {
+                (true, false) if found.subroutine().is_some() => {
                     format!("Cannot load return address from register {first}")
                 }
                 (true, false) => format!("Register {first} contains wrong type"),
@@ -161,7 +161,7 @@ impl Method<'_, '_> {
         let (index, wanted) = match wanted.upper_half() {
             Some(_) if is_unset => return self.local_out_of_range("get long/double overflows locals"),
             None if first >= usize::from(self.code.max_locals) => {
-                return self.local_out_of_range("Illegal local variable number");
+                return self.local_out_of_range("Local variable table overflow");
             }
             Some(half) if found == wanted => (last, half),
             _ => (first, wanted),

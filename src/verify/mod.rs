@@ -12,6 +12,7 @@ mod faults;
 mod frame;
 mod inference;
 mod method;
+mod order;
 mod types;
 
 pub use error::{VerifyError, VerifyStop};
@@ -46,40 +47,51 @@ pub trait LoadedClass {
 }
 
 /// The verification of one class. It loads nothing itself, but stops for each class that it needs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Verification {
     java: u8,
     methods_done: usize,
-    fell_back: bool,
+    /// What type checking said of a class that has fallen back on inference.
+    first_message: Option<String>,
 }
 
 impl Verification {
     /// `java` is the release whose HotSpot to behave like: 8 or 25.
     pub fn new(java: u8) -> Self {
-        Self { java, methods_done: 0, fell_back: false }
+        Self { java, methods_done: 0, first_message: None }
     }
 
     /// Verifies the methods that remain. After [`VerifyStop::NeedClass`], load that class and call this again.
     pub fn resume(&mut self, class: &dyn LoadedClass) -> std::result::Result<(), VerifyStop> {
+        let major = class.file().major;
+        let has_maps = major >= FIRST_MAJOR_WITH_STACK_MAPS && self.first_message.is_none();
+        let algorithm = if has_maps { Algorithm::Checking } else { Algorithm::Inference };
+        match self.verify_methods(class, algorithm).map_err(|stop| *stop) {
+            // The first version with stack maps gets a second chance without them.
+            Err(VerifyStop::Failed(error))
+                if has_maps && major == FIRST_MAJOR_WITH_STACK_MAPS && error.allows_fallback() =>
+            {
+                (self.methods_done, self.first_message) = (0, Some(error.message));
+                self.resume(class)
+            }
+            Err(VerifyStop::Failed(error)) => {
+                let message = self.first_message.clone().unwrap_or(error.message);
+                Err(VerifyStop::Failed(VerifyError { message, ..error }))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn verify_methods(&mut self, class: &dyn LoadedClass, algorithm: Algorithm) -> Result {
         let file = class.file();
         let mut classes = Classes::new(class, self.java);
-        while let Some(member) = file.methods.get(self.methods_done) {
-            let has_maps = file.major >= FIRST_MAJOR_WITH_STACK_MAPS && !self.fell_back;
-            let outcome = match file.code(member) {
-                None => Ok(()),
-                Some(code) if has_maps => checking::check(Method::new(&mut classes, member, code, Algorithm::Checking)),
-                Some(code) => inference::infer(Method::new(&mut classes, member, code, Algorithm::Inference)),
-            };
-            match outcome.map_err(|stop| *stop) {
-                Ok(()) => self.methods_done += 1,
-                // The first version with stack maps gets a second chance without them.
-                Err(VerifyStop::Failed(error))
-                    if has_maps && file.major == FIRST_MAJOR_WITH_STACK_MAPS && error.allows_fallback() =>
-                {
-                    (self.methods_done, self.fell_back) = (0, true);
-                }
-                Err(stop) => return Err(stop),
+        for member in &order::methods(file, self.java, algorithm)[self.methods_done..] {
+            match file.code(member).map(|code| Method::new(&mut classes, member, code, algorithm)) {
+                Some(method) if method.is_inferring() => inference::infer(method)?,
+                Some(method) => checking::check(method)?,
+                None => {}
             }
+            self.methods_done += 1;
         }
         Ok(())
     }

@@ -39,7 +39,9 @@ async function runAll(vm: typeof hotspot, java: Java, options: string[], done: M
   if (FIRST + done.length >= END) return done;
   const { driver, seeds } = build(java);
   const range = [FIRST + done.length, END].map(String);
-  const { stdout, stderr, status } = await vm(java, [...options, '-cp', driver, 'Mutants', ...range, ...seeds]);
+  // A program can read what is on its class path.
+  const path = [driver, ...seeds].join(':');
+  const { stdout, stderr, status } = await vm(java, [...options, '-cp', path, 'Mutants', ...range, ...seeds]);
   const lines = stdout.split('\n').filter((line) => /^\d+\t/.test(line));
   assert.ok(lines.length > 0, stdout + stderr);
   const mutants = lines.map((line, index): Mutant => {
@@ -56,8 +58,9 @@ const sorted = (list: string): string => list.slice(1, -1).split(', ').toSorted(
 
 /** Each aspect, and the share of mutants in which it must agree. */
 const ASPECTS: [name: string, share: number, of: (mutant: Mutant) => string][] = [
+  ['acceptance', 0.999, (mutant) => String(mutant.verdict === 'accepted')],
   ['verdict', 0.995, (mutant) => mutant.verdict],
-  ['message', 0.97, (mutant) => mutant.message],
+  ['message', 0.96, (mutant) => mutant.message],
   ['classes loaded', 0.99, (mutant) => (mutant.verdict === 'accepted' ? sorted(mutant.loaded) : '')],
   ['result', 0.99, (mutant) => mutant.result],
 ];

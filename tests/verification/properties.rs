@@ -108,3 +108,21 @@ fn resuming_asks_for_each_class_once() {
     }
     assert!(requests > 1000, "{requests}");
 }
+
+#[test]
+fn a_method_that_would_take_gigabytes_is_refused() {
+    // Version 49, `class A { static void m() }`. It sets local 65,534 and then has 20,000 joins to remember that at.
+    let code = [&[0x03, 0xc4, 0x36, 0xff, 0xfe][..], &[0xa7, 0, 3].repeat(20_000), &[0xb1]].concat();
+    let size = |extra: usize| ((code.len() + extra) as u32).to_be_bytes();
+    let pool = b"\0\x08\x07\0\x03\x07\0\x04\x01\0\x01A\x01\0\x10java/lang/Object\x01\0\x01m\x01\0\x03()V\x01\0\x04Code";
+    let members = [0, 0, 0, 1, 0, 2, 0, 0, 0, 0, 0, 1, 0, 8, 0, 5, 0, 6, 0, 1, 0, 7];
+    let bytes =
+        [b"\xca\xfe\xba\xbe\0\0\0\x31", &pool[..], &members, &size(12), &[0, 1, 0xff, 0xff], &size(0), &code, &[0; 6]]
+            .concat();
+    let library = java_8();
+    let outcome = library.define(ClassFile::parse(bytes, &library.options()).unwrap()).unwrap().verify();
+    assert!(
+        matches!(&outcome, Err(VerifyStop::Failed(error)) if error.message().ends_with("too complex to verify")),
+        "{outcome:?}"
+    );
+}

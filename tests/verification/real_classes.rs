@@ -2,10 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use glassjar::classfile::opcode::{INVOKESPECIAL, INVOKESTATIC};
 use glassjar::classfile::{ClassFile, Constant, Instruction, ParseOptions, mutf8};
+use glassjar::files::runtime::jimage;
 use glassjar::verify::VerifyStop;
 
 use crate::library::{Class, Library, classes_in_jar};
@@ -18,11 +18,10 @@ fn with_libraries(java: u8, mut classes: Vec<Vec<u8>>) -> &'static Library {
     Library::new(java, classes)
 }
 
-fn classes_under(folder: &Path) -> Vec<Vec<u8>> {
+fn classes_in_jars_under(folder: &Path) -> Vec<Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let classes = paths.flat_map(|path| match path.extension().and_then(|extension| extension.to_str()) {
-        _ if path.is_dir() => classes_under(&path),
-        Some("class") => vec![fs::read(path).unwrap()],
+        _ if path.is_dir() => classes_in_jars_under(&path),
         Some("jar") => classes_in_jar(&path),
         _ => Vec::new(),
     });
@@ -59,7 +58,7 @@ fn as_version_49(bytes: &[u8]) -> Option<Vec<u8>> {
 
 #[test]
 fn java_8_and_libraries_pass() {
-    let mut classes = classes_under(&toolchain("jdk8/jre/lib"));
+    let mut classes = classes_in_jars_under(&toolchain("jdk8/jre/lib"));
     classes.extend(classes_in_jar(&toolchain("jdk8/lib/tools.jar")));
     let library = with_libraries(8, classes);
     assert_all_pass("Java 8", library);
@@ -73,11 +72,9 @@ fn java_8_and_libraries_pass() {
 
 #[test]
 fn java_25_and_libraries_pass() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("java-25-classes");
-    let jimage = toolchain("jdk25/bin/jimage").canonicalize().unwrap();
-    let modules = jimage.ancestors().nth(2).unwrap().join("lib/modules");
-    assert!(Command::new(&jimage).args(["extract", "--dir"]).args([&folder, &modules]).status().unwrap().success());
-    let classes = classes_under(&folder);
-    fs::remove_dir_all(folder).unwrap();
-    assert_all_pass("Java 25", with_libraries(25, classes));
+    let java = toolchain("jdk25/bin/java").canonicalize().unwrap();
+    let image = fs::read(java.ancestors().nth(2).unwrap().join("lib/modules")).unwrap();
+    let resources = jimage::resources(&image).unwrap().into_iter();
+    let classes = resources.filter(|each| each.name.ends_with(".class")).map(|each| image[each.extent].to_vec());
+    assert_all_pass("Java 25", with_libraries(25, classes.collect()));
 }

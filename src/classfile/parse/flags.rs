@@ -42,7 +42,7 @@ impl Parser<'_> {
                 b"<init>" => STATIC | FINAL | SYNCHRONIZED | NATIVE | ABSTRACT | self.since(49, BRIDGE),
                 _ => if_abstract(FINAL | NATIVE | PRIVATE | STATIC | self.since(49, SYNCHRONIZED | strict)),
             };
-            has_one_visibility(flags) && obeys(flags, 0, forbidden)
+            (has_one_visibility(flags) || (name == b"<init>" && self.is_java_8())) && obeys(flags, 0, forbidden)
         } else if self.major >= 52 {
             (flags & (PUBLIC | PRIVATE)).count_ones() == 1
                 && obeys(flags, 0, PROTECTED | FINAL | SYNCHRONIZED | NATIVE | if_abstract(PRIVATE | STATIC | strict))

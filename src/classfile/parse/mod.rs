@@ -177,8 +177,10 @@ impl<'a> Parser<'a> {
     }
 
     fn interfaces(&mut self) -> Result<Box<[u16]>> {
-        let interfaces: Box<[u16]> = (0..self.input.u16()).map(|_| self.input.u16()).collect();
-        for &index in &interfaces {
+        let mut interfaces: Box<[u16]> = vec![0; self.input.u16().into()].into();
+        for slot in &mut interfaces {
+            let index = self.input.u16();
+            *slot = index;
             ensure!(self, self.is(index, tag::CLASS), "Interface name has bad constant pool index {index}");
             ensure!(self, !self.is_array(index), "Bad interface name");
         }

@@ -32,9 +32,6 @@ impl Kind {
 
 impl Parser<'_> {
     pub(super) fn check_class_name(&self, name: &[u8]) -> Result {
-        if self.options.lenient_names {
-            return Ok(());
-        }
         let legal = match name {
             [] => false,
             [b'[', ..] => self.after_field_type(name)? == Some(&[]),
@@ -46,7 +43,6 @@ impl Parser<'_> {
 
     pub(super) fn check_name(&self, kind: Kind, name: &[u8]) -> Result {
         let legal = match name {
-            _ if self.options.lenient_names => true,
             [] => false,
             b"<init>" | b"<clinit>" if kind == Kind::Method => true,
             _ if self.major < 49 => is_identifier(name, false),

@@ -37,7 +37,9 @@ impl Classes<'_> {
         current: FrameView,
         recorded: FrameView<'f>,
     ) -> Result<Option<Details<'f>>> {
+        let mut offset = recorded.offset;
         let reason = if current.stack.len() != recorded.stack.len() {
+            offset = current.offset;
             "Current frame's stack size doesn't match stackmap.".into()
         } else if let Some(reason) = self.slot_mismatch("locals", current.locals, recorded.locals)? {
             reason
@@ -48,7 +50,7 @@ impl Classes<'_> {
         } else {
             return Ok(None);
         };
-        Ok(Some(Details { shows_frame: true, recorded: Some(recorded), ..Details::new(recorded.offset, reason) }))
+        Ok(Some(Details { shows_frame: true, recorded: Some(recorded), ..Details::new(offset, reason) }))
     }
 
     #[inline]

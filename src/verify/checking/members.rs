@@ -152,9 +152,8 @@ impl Checker<'_, '_> {
         }
         let created = method.classes.reference(index).class;
         if created != constructor.class {
-            let named =
-                Origin::Pool(file.member_ref(method.at.index()).map_or(0, |member| member.class), constructor.class);
-            return Err(method.wrong_type("Call to wrong <init> method", named, Some(Origin::Pool(index, created))));
+            let (found, wanted) = (Origin::Pool(index, created), Origin::Pool(method.at.index(), constructor.class));
+            return Err(method.wrong_type("Call to wrong <init> method", found, Some(wanted)));
         }
         if !self.may_use_on(constructor, created)? {
             let (found, wanted) = (Origin::Pool(index, created), Origin::Implied(self.method.classes.this));

@@ -128,7 +128,7 @@ impl Checker<'_, '_> {
 
     fn pop_assignable(&mut self, wanted: Type) -> Result<Type> {
         if wanted.name_index().is_none() {
-            return self.method.pop(wanted);
+            return self.method.pop_slot_by_slot(wanted);
         }
         let found = self.method.pop_any()?;
         if self.method.classes.is_assignable(found, wanted)? { Ok(found) } else { Err(self.method.bad_operand(wanted)) }
@@ -144,7 +144,7 @@ impl Checker<'_, '_> {
                 _ => Err(method.refuse(expects_value)),
             };
         }
-        let value = method.pop(nth_type(method.at.opcode - IRETURN))?;
+        let value = method.pop_slot_by_slot(nth_type(method.at.opcode - IRETURN))?;
         let message = match method.result {
             Type::TOP if method.is_java_8() => expects_value,
             Type::TOP => "Method does not expect a return value",
@@ -167,7 +167,7 @@ impl Checker<'_, '_> {
         let target = method.at.target(offset);
         if offset.unsigned_abs() > u16::MAX.into() {
             let message = format!("Illegal target of jump or branch (bci {} + offset {offset})", method.at.bci);
-            return Err(method.report(&message, Details::bad_map(method.at.bci)));
+            return Err(method.report(&message, Details::bad_map(None)));
         }
         let Some(recorded) = self.map.frame_at(target) else { return Err(missing_frame(method, target)) };
         match method.classes.frame_mismatch(method.frame.view(method.at.bci), recorded)? {

@@ -21,7 +21,7 @@ pub(in crate::verify) struct Details<'f> {
     pub recorded: Option<FrameView<'f>>,
 }
 
-impl Details<'_> {
+impl<'f> Details<'f> {
     pub fn new(offset: usize, reason: String) -> Self {
         Self { offset, reason, shows_frame: false, current: None, recorded: None }
     }
@@ -34,8 +34,8 @@ impl Details<'_> {
         Self::new(offset, "Expected stackmap frame at this location.".into())
     }
 
-    pub fn bad_map(offset: usize) -> Self {
-        Self::new(offset, "Invalid stackmap specification.".into())
+    pub fn bad_map(current: Option<FrameView<'f>>) -> Self {
+        Self { shows_frame: true, current, ..Self::new(0, "Invalid stackmap specification.".into()) }
     }
 }
 
@@ -138,17 +138,16 @@ impl Method<'_, '_> {
     fn write_bytecode(&self, out: &mut String) -> fmt::Result {
         out.push_str("  Bytecode:\n");
         let prefix = if self.is_java_8() { "0x" } else { "" };
-        for (row, bytes) in self.code.bytecode.chunks(16).enumerate() {
+        // The last row is never full, so it may be empty.
+        let (full, last) = self.code.bytecode.as_chunks::<16>();
+        for (row, bytes) in full.iter().map(|row| &row[..]).chain([last]).enumerate() {
             let mut hex = String::new();
             for (column, byte) in bytes.iter().enumerate() {
                 write!(hex, "{}{byte:02x}", if column % 2 == 0 { " " } else { "" })?;
             }
             writeln!(out, "    {prefix}{:07x}:{hex:40}", 16 * row)?;
         }
-        // HotSpot ends a full last row with an empty line.
-        if self.code.bytecode.len().is_multiple_of(16) {
-            out.push('\n');
-        }
+
         Ok(())
     }
 }

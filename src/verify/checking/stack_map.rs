@@ -65,14 +65,13 @@ impl StackMap {
         };
         let mut reader = Reader { method, input: Cursor::new(bytes), map: Self { frames: Vec::new(), slots } };
         for position in 0..reader.input.u16() {
+            if reader.input.rest().is_empty() && !reader.method.is_java_8() {
+                return Err(reader.unreadable("wrong attribute size"));
+            }
             frame = reader.frame(frame, position == 0)?;
             reader.map.frames.push(frame.clone());
             if !reader.method.is_instruction(frame.offset) {
-                let details = Details {
-                    shows_frame: true,
-                    current: Some(reader.map.frame(position.into())),
-                    ..Details::bad_map(0)
-                };
+                let details = Details::bad_map(Some(reader.map.frame(position.into())));
                 return Err(reader.method.report("StackMapTable error: bad offset", details));
             }
             reader.method.check_stored_slots(reader.map.slots.len())?;
@@ -136,13 +135,9 @@ impl Reader<'_, '_, '_> {
         if self.input.overrun() {
             return Err(self.unreadable(""));
         }
-        let has_this = |slots: &Range<usize>| self.map.slots[slots.clone()].contains(&Type::UNINITIALIZED_THIS);
-        frame.this_uninitialized = has_this(&frame.stack)
-            || match change {
-                Change::Same | Change::OneStackItem => frame.this_uninitialized,
-                Change::Append(_) => frame.this_uninitialized || has_this(&frame.locals),
-                Change::Chop(_) | Change::Full => has_this(&frame.locals),
-            };
+        if !matches!(change, Change::Same | Change::OneStackItem) {
+            frame.this_uninitialized = self.map.slots[frame.locals.clone()].contains(&Type::UNINITIALIZED_THIS);
+        }
         Ok(frame)
     }
 

@@ -75,6 +75,13 @@ fn check_operands(method: &mut Method) -> Result {
         _ if locals_used(&at).end > method.code.max_locals.into() => return Err(method.local_out_of_range("")),
         _ => {}
     }
+    if matches!(at.opcode, GETFIELD..=INVOKESPECIAL) {
+        // HotSpot loads a superclass here, to see whether the member is protected.
+        let named = method.reference()?.class;
+        if method.classes.superclass_named(named).is_some() {
+            method.classes.load(named)?;
+        }
+    }
     match branch_offsets(method).position(|offset| !method.is_instruction(at.target(offset))) {
         None => Ok(()),
         Some(_) if method.branch_offset().is_some() => Err(method.refuse("Illegal target of jump or branch")),

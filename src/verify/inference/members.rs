@@ -16,12 +16,12 @@ impl Inference<'_, '_> {
         let opcode = self.method.at.opcode;
         let stored = if matches!(opcode, PUTSTATIC | PUTFIELD) { Some(self.pop_kind(field.value)?) } else { None };
         if matches!(opcode, GETFIELD | PUTFIELD) {
-            let object = match self.method.pop(Type::REFERENCE)? {
+            let object = match self.method.pop_any()? {
                 Type::UNINITIALIZED_THIS if opcode == PUTFIELD && self.method.is_own_field(&field) => {
                     self.method.classes.this
                 }
-                Type::UNINITIALIZED_THIS => return Err(self.method.bad_operand(Type::OBJECT)),
-                object => object,
+                object if object.is_initialized_reference() => object,
+                _ => return Err(self.method.bad_operand(Type::OBJECT)),
             };
             self.require(object, field.class, "Incompatible type for getting or setting field")?;
             self.check_protected(&field, object)?;
@@ -76,7 +76,10 @@ impl Inference<'_, '_> {
         if !is_right {
             return Err(method.refuse("Call to wrong initialization method"));
         }
-        self.check_protected(constructor, initialized)?;
+        // Java 8 lets old classes create instances through a protected constructor.
+        if !method.is_java_8() {
+            self.check_protected(constructor, initialized)?;
+        }
         self.method.frame.this_uninitialized &= receiver != Type::UNINITIALIZED_THIS;
         self.replace(receiver, initialized);
         Ok(receiver)
@@ -116,17 +119,17 @@ impl Inference<'_, '_> {
     }
 
     pub(super) fn throw(&mut self) -> Result {
-        let thrown = self.pop_kind(Type::THROWABLE)?;
+        let thrown = self.method.pop_any()?;
+        if !thrown.is_initialized_reference() || self.method.classes.names.is_array(thrown) {
+            return Err(self.method.refuse("Expecting to find object on stack"));
+        }
         self.require(thrown, Type::THROWABLE, "Can only throw Throwable objects")
     }
 
-    /// Pops a primitive of the given type, or any reference in place of one.
+    /// Pops a primitive of the given type, or any object in place of one.
     fn pop_kind(&mut self, like: Type) -> Result<Type> {
         let is_primitive = !like.is_reference() && like != Type::REFERENCE;
-        match self.method.pop(if is_primitive { like } else { Type::REFERENCE })? {
-            Type::UNINITIALIZED_THIS => Err(self.method.bad_operand(Type::OBJECT)),
-            value => Ok(value),
-        }
+        self.method.pop(if is_primitive { like } else { Type::OBJECT })
     }
 
     /// The protected check (JVMS 4.10.1.8).

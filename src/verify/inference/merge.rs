@@ -102,10 +102,18 @@ impl Classes<'_> {
         {
             return Ok(interface);
         }
-        let (Some(value), Some(target)) = (self.names.component(value), self.names.component(target)) else {
-            return Ok(Type::OBJECT);
-        };
-        let component = self.merge(value, target, purpose)?;
-        Ok(self.names.array_of(component))
+        // An array of primitives has nothing in common with another type but `Object`.
+        let [value, target] = [value, target].map(|of| match self.names.component(of) {
+            None if self.names.is_array(of) => (Type::OBJECT, None),
+            component => (of, component),
+        });
+        match (value, target) {
+            ((_, Some(value)), (_, Some(target))) => {
+                let component = self.merge(value, target, purpose)?;
+                Ok(self.names.array_of(component))
+            }
+            ((value, None), (target, None)) => self.merge(value, target, purpose),
+            _ => Ok(Type::OBJECT),
+        }
     }
 }

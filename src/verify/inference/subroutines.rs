@@ -88,11 +88,11 @@ impl Inference<'_, '_> {
         let method = &self.method;
         let address = method.frame.local(method.at.index().into());
         let entry = address.subroutine().ok_or_else(|| method.bad_local(Type::INT))?;
-        let depth = self.subroutines.depth_of(entry).ok_or_else(|| method.refuse("Illegal return from subroutine"))?;
         let subroutine = self.calls.0.entry(entry).or_default();
         if *subroutine.exit.get_or_insert(method.at.bci) != method.at.bci {
             return Err(method.refuse("Multiple returns to single jsr"));
         }
+        let depth = self.subroutines.depth_of(entry).ok_or_else(|| method.refuse("Illegal return from subroutine"))?;
         let callers = subroutine.callers.clone();
         let mut inside = without_new_objects(self.state());
         let left = inside.subroutines.0.split_off(depth).swap_remove(0);
@@ -108,13 +108,13 @@ impl Inference<'_, '_> {
                 left.used.iter().enumerate().for_each(|(word, &bits)| active.mark(word, bits));
             }
             let after = State { locals: locals.collect(), subroutines, ..inside.clone() };
-            self.flow_to(continuation, without_new_objects(after))?;
+            self.flow_to(continuation, after)?;
         }
         Ok(())
     }
 }
 
-/// An object that is not yet initialized can neither enter nor leave a subroutine.
+/// An object that is not yet initialized can neither enter nor leave a subroutine, but may wait in a local for its return.
 fn without_new_objects(mut state: State) -> State {
     let slots = state.locals.iter_mut().chain(&mut state.stack);
     slots.filter(|slot| slot.creation_site().is_some()).for_each(|slot| *slot = Type::TOP);
