@@ -12,7 +12,7 @@ import { GIVE_UP_MS, serveSite } from "./support.ts";
 const FIREFOX = join(root, ".toolchain/firefox/bin");
 
 async function command<Value>(url: string, body?: object, method = "POST"): Promise<Value> {
-  const response = await fetch(url, { method, body: body && JSON.stringify(body) });
+  const response = await fetch(url, { method, headers: { "content-type": "application/json" }, body: body && JSON.stringify(body) });
   const { value } = (await response.json()) as { value: Value };
   assert.ok(response.ok, JSON.stringify(value));
   return value;

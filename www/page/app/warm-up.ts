@@ -1,5 +1,6 @@
 /** Work done while the reader reads: starting the compiler, and keeping the site for offline use. */
 
+import { computed, effect } from "@preact/signals";
 import { preload } from "../../api/index.ts";
 import { isSource } from "../model/project.ts";
 import type { Workspace } from "../model/workspace.ts";
@@ -10,10 +11,13 @@ const OFFLINE_DELAY_MS = 8000;
 const savesData = (): boolean => (navigator as { connection?: { saveData?: boolean } }).connection?.saveData ?? false;
 
 export function warmUp({ project }: Workspace): void {
-  const { java, entries } = project.value;
-  const compiler = entries.some(({ files }) => Object.keys(files).some(isSource));
-  // A run meets the same failure, and reports it.
-  if (!savesData()) preload({ java, compiler }).catch(() => {});
+  if (savesData()) return;
+  const java = computed(() => project.value.java);
+  const hasSources = computed(() => project.value.entries.some(({ files }) => Object.keys(files).some(isSource)));
+  effect(() => {
+    // A run meets the same failure, and reports it.
+    preload({ java: java.value, compiler: hasSources.value }).catch(() => {});
+  });
 }
 
 export async function keepOffline(): Promise<void> {

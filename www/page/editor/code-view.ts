@@ -25,7 +25,7 @@ const colours = HighlightStyle.define([
   { tag: [tags.keyword, tags.null, tags.bool, tags.standard(tags.typeName)], color: "var(--code-keyword)" },
   { tag: [tags.string, tags.character, tags.number], color: "var(--code-literal)" },
   { tag: tags.typeName, color: "var(--code-type)" },
-  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
+  { tag: tags.comment, color: "var(--muted)" },
 ]);
 
 const theme = EditorView.theme({
@@ -33,8 +33,6 @@ const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "var(--code-font)" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text) !important" },
-  // A wrapped line goes on deeper than code is usually indented.
-  ".cm-line": { padding: "0 8px 0 calc(6px + 12ch)", textIndent: "-12ch" },
   ".cm-gutters": { background: "var(--surface) !important", color: "var(--muted) !important", border: "none !important" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", padding: "0 8px" },
   ".cm-activeLineGutter": { background: "none !important" },
@@ -126,7 +124,6 @@ export class CodeView {
       lineNumbers(),
       highlightActiveLineGutter(),
       history(),
-      EditorView.lineWrapping,
       indentUnit.of("    "),
       isJava ? [java(), syntaxHighlighting(colours), indentOnInput(), bracketMatching(), closeBrackets()] : [],
       keymap.of([...closeBracketsKeymap, ...editing, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
