@@ -91,7 +91,8 @@ impl Vm {
         let file = ClassFile::parse(std::mem::take(&mut definition.bytes), &options);
         let file = file.map_err(|error| Throw::new(error.java_class(), error.message()))?;
         let is_trusted = definition.loader.is_boot() || definition.loader.is_privileged() && !self.is_java8();
-        if !is_trusted && file.name().starts_with(b"java/") {
+        let is_anonymous = definition.hidden.is_some_and(|hidden| hidden.anonymous_host.is_some());
+        if !is_trusted && !is_anonymous && file.name().starts_with(b"java/") {
             let name = binary_name(file.name());
             let package = name.rsplit_once('.').map_or("", |(package, _)| package);
             let message = match self.is_java8() {

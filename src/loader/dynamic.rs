@@ -70,10 +70,7 @@ impl Vm {
     ) -> Result<(MethodRef, HandleCall)> {
         let site = (caller.class.id, caller.index, bci);
         if let Some(earlier) = self.local::<Linking>().failure(site) {
-            // HotSpot repeats it without its cause. A throwable that is its own cause has none.
-            let repeated = self.copy_of_error(&earlier).await?;
-            repeated.get().set("cause", &repeated);
-            return Err(Abrupt::Object(repeated).into());
+            return Err(Abrupt::Object(self.copy_without_cause(&earlier).await?).into());
         }
         let throw = match self.bootstrap_call_site(caller.class, index).await {
             Err(throw) => throw,

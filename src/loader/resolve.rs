@@ -88,7 +88,7 @@ impl Vm {
         Ok(copy)
     }
 
-    async fn copy_without_cause(self, throwable: &Root) -> Result<Root> {
+    pub(super) async fn copy_without_cause(self, throwable: &Root) -> Result<Root> {
         let copy = self.copy_object(throwable.get())?.root();
         // A throwable that is its own cause has none yet.
         copy.get().set("cause", &copy);

@@ -37,7 +37,7 @@ pub fn register(registry: &mut Registry) {
         .leaf("getModifiers", |_, this: ClassRef| Ok(i32::from(this.modifiers())))
         .leaf("getSigners", signers)
         .leaf("setSigners", set_signers)
-        .leaf("getProtectionDomain0", |_, this: ClassRef| Ok(this.innermost().protection_domain()))
+        .leaf("getProtectionDomain0", |_, this: ClassRef| Ok(this.protection_domain()))
         .leaf("getPrimitiveClass", primitive_class)
         .leaf("getGenericSignature0", |vm: Vm, this: ClassRef| {
             vm.optional_name(this.file.as_ref().and_then(|file| file.signature()))

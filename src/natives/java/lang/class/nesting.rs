@@ -25,6 +25,10 @@ pub fn register(registry: &mut Registry) {
         .resumable("getPermittedSubclasses0", permitted_subclasses);
 }
 
+fn inner_classes(class: ClassRef) -> Vec<InnerClass> {
+    class.file.iter().flat_map(|file| file.inner_classes()).collect()
+}
+
 /// The row of a class's `InnerClasses` that describes the class itself.
 fn own_entry(class: ClassRef) -> Option<InnerClass> {
     let file = class.file.as_ref()?;
@@ -52,7 +56,7 @@ async fn declaring_class(vm: Vm, class: ClassRef) -> Result<Option<ClassRef>> {
 
 async fn declared_classes(vm: Vm, class: ClassRef) -> Result<Root> {
     let mut members = Vec::new();
-    for entry in class.file.iter().flat_map(|file| file.inner_classes()).collect::<Vec<_>>() {
+    for entry in inner_classes(class) {
         if *class.file().class_name(entry.outer) == *class.name {
             let inner = vm.resolve_class(class, entry.inner).await?;
             check_agreement(vm, class, inner, true).await?;
@@ -64,16 +68,16 @@ async fn declared_classes(vm: Vm, class: ClassRef) -> Result<Root> {
 
 /// The outer class must list the inner one as the inner one lists itself.
 async fn check_agreement(vm: Vm, outer: ClassRef, inner: ClassRef, is_member: bool) -> Result<()> {
-    let entry = outer.file.as_ref().and_then(|file| {
-        file.inner_classes().find(|entry| {
-            *file.class_name(entry.inner) == *inner.name
-                && if is_member { *file.class_name(entry.outer) == *outer.name } else { entry.outer == 0 }
-        })
-    });
-    if let Some(entry) = entry
-        && vm.resolve_class(outer, entry.inner).await? == inner
-    {
-        return Ok(());
+    for entry in inner_classes(outer) {
+        let names = |index, class: ClassRef| *outer.file().class_name(index) == *class.name;
+        // HotSpot 8 loads each member class that is listed before the one that it looks for.
+        let is_candidate = match is_member {
+            true => names(entry.outer, outer) && (vm.is_java8() || names(entry.inner, inner)),
+            false => entry.outer == 0 && names(entry.inner, inner),
+        };
+        if is_candidate && vm.resolve_class(outer, entry.inner).await? == inner {
+            return Ok(());
+        }
     }
     let (outer, inner) = (outer.binary_name(), inner.binary_name());
     Err(Throw::incompatible_change(format!("{outer} and {inner} disagree on InnerClasses attribute")))

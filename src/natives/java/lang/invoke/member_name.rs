@@ -180,9 +180,11 @@ async fn look_up(vm: Vm, member: &Root, caller: Option<ClassRef>) -> Result<()> 
     let (named, name, descriptor) =
         symbol_of(member.get()).ok_or_else(|| Throw::illegal_argument("nothing to resolve"))?;
     let kind = kind_of(member.get());
-    let failed = || match kind <= PUT_STATIC {
-        true => Throw::new("java/lang/NoSuchFieldError", "field resolution failed"),
-        false => Throw::new("java/lang/NoSuchMethodError", "method resolution failed"),
+    let failed = || {
+        let is_field = kind <= PUT_STATIC;
+        // HotSpot 8 has the two errors the wrong way round.
+        let error = if is_field != vm.is_java8() { "java/lang/NoSuchFieldError" } else { "java/lang/NoSuchMethodError" };
+        Throw::new(error, if is_field { "field resolution failed" } else { "method resolution failed" })
     };
     if named.is_primitive() || name == b"<clinit>" {
         return Err(failed());

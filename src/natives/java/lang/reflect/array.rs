@@ -47,6 +47,7 @@ fn element_kind(array: Obj) -> Result<Kind> {
 
 fn primitive_kind(array: Obj) -> Result<Kind> {
     match element_kind(array)? {
+        Kind::Ref if array.class().vm.is_java8() => Err(Throw::illegal_argument("Argument is not an array")),
         Kind::Ref => Err(Throw::illegal_argument("Argument is not an array of primitive type")),
         kind => Ok(kind),
     }
@@ -116,10 +117,7 @@ fn new_array(vm: Vm, element: ClassRef, length: i32) -> Result<Obj> {
 fn new_multi_array(vm: Vm, element: ClassRef, lengths: Obj) -> Result<Obj> {
     let lengths = lengths.elements::<i32>();
     if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {
-        return Err(match vm.is_java8() {
-            true => Throw::illegal_argument("Wrong number of dimensions"),
-            false => Throw::bare(ILLEGAL_ARGUMENT),
-        });
+        return Err(Throw::bare(ILLEGAL_ARGUMENT));
     }
     check_lengths(vm, lengths)?;
     vm.new_multi_array(array_class(vm, element, lengths.len())?, lengths)
