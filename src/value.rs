@@ -100,6 +100,13 @@ impl Kind {
         }
     }
 
+    /// Whether `to` is this kind, or a widening of it (JLS 5.1.2).
+    pub fn widens_to(self, to: Kind) -> bool {
+        use Kind::{Byte, Char, Double, Float, Int, Long, Short};
+        let rank = |kind| [Byte, Short, Int, Long, Float, Double].iter().position(|&numeric| numeric == kind);
+        self == to || rank(if self == Char { Short } else { self }).is_some_and(|from| Some(from) < rank(to))
+    }
+
     /// Reads a field or element as frames hold it: narrow kinds extended to 32 bits.
     #[inline(always)]
     pub fn load(self, address: Addr) -> u64 {

@@ -138,7 +138,11 @@ impl Method {
 
     /// For the methods that the VM generates to stand among lambda forms.
     pub fn mark_as_lambda_form(&self) {
-        self.traits.set(ANNOTATIONS_READ | HIDDEN | LAMBDA_FORM | FORCE_INLINE);
+        self.traits.set(ANNOTATIONS_READ | HIDDEN | LAMBDA_FORM);
+    }
+
+    pub fn mark_as_hidden(&self) {
+        self.traits.set(ANNOTATIONS_READ | HIDDEN);
     }
 
     pub fn asks_for_inlining(&self) -> bool {

@@ -25,7 +25,7 @@ pub(crate) use cursor::Cursor;
 pub use disassemble::Line;
 pub use error::{FormatError, FormatErrorKind};
 pub use instruction::Instruction;
-pub use pool::{Constant, MemberRef, reference_kind};
+pub use pool::{Constant, MemberRef, reference_kind, tag};
 
 /// A class file that has passed the format checks of JVMS 4.8.
 #[derive(Clone)]

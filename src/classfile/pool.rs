@@ -2,7 +2,8 @@
 
 use super::{ClassFile, Cursor};
 
-pub(super) mod tag {
+/// JVMS table 4.4-B.
+pub mod tag {
     pub const UTF8: u8 = 1;
     pub const INTEGER: u8 = 3;
     pub const FLOAT: u8 = 4;

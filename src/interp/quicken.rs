@@ -175,7 +175,8 @@ impl Vm {
             let (adapter, call) =
                 Box::pin(self.link_dynamic_call(site.method, bci, index)).await.map_err(|error| site.refuse(error))?;
             self.observe_resolution(site.class(), index);
-            return Ok(install_call(site, Op::CallHandle, adapter, None, Some(call)));
+            let op = if call == HandleCall::Adapter(None) { Op::CallStatic } else { Op::CallHandle };
+            return Ok(install_call(site, op, adapter, None, Some(call)));
         }
         let (named, method) = self.resolve_method(site.class(), index).await?;
         if method.is_static() != (opcode == INVOKESTATIC) {

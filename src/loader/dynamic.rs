@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use super::bootstraps::Signature;
 use crate::class::{ClassRef, MethodRef};
 use crate::classfile::{Constant, reference_kind};
 use crate::heap::{Obj, Root, Slot};
@@ -109,6 +110,9 @@ impl Vm {
         let Constant::InvokeDynamic { bootstrap, name_and_type } = class.file().constant(index) else {
             return Err(Throw::new("java/lang/ClassFormatError", "Bad constant pool index"));
         };
+        if let Some(target) = Box::pin(self.link_intrinsic_site(class, bootstrap, name_and_type)).await? {
+            return Ok(target);
+        }
         let Bootstrap { method, name, wanted, arguments } = self.bootstrap(class, bootstrap, name_and_type).await?;
         let appendix = self.appendix_box()?;
         let adapter = self.upcall("linkCallSite", (class, method, name, wanted, arguments, &appendix)).await?;
@@ -125,11 +129,16 @@ impl Vm {
         let (name, descriptor) = file.name_and_type(name_and_type);
         let (handle, indices) = file.bootstrap_method(bootstrap).unwrap_or_default();
         let method = self.boxed_constant(class, handle).await?;
-        let wanted = self.type_object(class, descriptor).await?;
+        // HotSpot 8 resolves the type after the arguments.
+        let early = if self.is_java8() { None } else { Some(self.type_object(class, descriptor).await?) };
         let mut values = Vec::with_capacity(indices.len());
         for index in indices {
             values.push(self.boxed_constant(class, index).await?);
         }
+        let wanted = match early {
+            Some(wanted) => wanted,
+            None => self.type_object(class, descriptor).await?,
+        };
         let arguments = match &values[..] {
             [] => None,
             [Some(lone)] if !lone.get().class().is_array() => Some(lone.clone()),
@@ -181,15 +190,24 @@ impl Vm {
         self.upcall("linkMethodHandleConstant", (class, i32::from(kind), named, name, wanted)).await
     }
 
-    /// The `MethodType` of a method descriptor, or the `Class` of a field descriptor. `class` must have access to each
-    /// class in it.
-    async fn type_object(self, class: ClassRef, descriptor: &[u8]) -> Result<Root> {
-        if !descriptor.starts_with(b"(") {
-            let field_type = self.load_type(class.loader, descriptor).await?;
-            return self.check_class_access(class, field_type).map(|()| field_type.mirror().root());
-        }
+    /// Loads the class of a field descriptor, to which `class` must have access.
+    pub(super) async fn accessible_type(self, class: ClassRef, field: &[u8]) -> Result<ClassRef> {
+        let loaded = self.load_type(class.loader, field).await?;
+        self.check_class_access(class, loaded).map(|()| loaded)
+    }
+
+    pub(super) async fn accessible_signature(self, class: ClassRef, descriptor: &[u8]) -> Result<Signature<'_>> {
         let (parameters, result) = self.load_signature(class.loader, descriptor).await?;
         parameters.iter().chain([&result]).try_for_each(|&named| self.check_class_access(class, named))?;
+        Ok(Signature { descriptor, parameters, result })
+    }
+
+    /// The `MethodType` of a method descriptor, or the `Class` of a field descriptor.
+    async fn type_object(self, class: ClassRef, descriptor: &[u8]) -> Result<Root> {
+        if !descriptor.starts_with(b"(") {
+            return Ok(self.accessible_type(class, descriptor).await?.mirror().root());
+        }
+        let Signature { parameters, result, .. } = self.accessible_signature(class, descriptor).await?;
         let parameters = self.class_array(&parameters)?.root();
         self.upcall("findMethodHandleType", (result, parameters)).await?.ok_or_else(Throw::null_pointer)
     }

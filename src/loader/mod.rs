@@ -2,10 +2,12 @@
 
 mod access;
 mod arrays;
+mod bootstraps;
 mod constraints;
 mod define;
 mod describe;
 mod dynamic;
+pub mod generate;
 mod handles;
 mod initialize;
 mod known;

@@ -62,7 +62,7 @@ impl Registry {
         if !method.class.loader.is_privileged() {
             return None;
         }
-        self.find_by_name(&method.class.name, method.name(), method.descriptor(), method.access_flags())
+        self.find_by_name(method.class.file().name(), method.name(), method.descriptor(), method.access_flags())
     }
 
     pub fn find_by_name(&self, class: &[u8], name: &[u8], descriptor: &[u8], access_flags: u16) -> Option<&Native> {

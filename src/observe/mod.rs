@@ -51,7 +51,7 @@ impl Vm {
     #[inline]
     fn wants_about(self, kind: Kind, class: ClassRef) -> bool {
         self.wants(kind, class.is_jdk)
-            && !(class.is_jdk && class.name.starts_with(b"java/lang/invoke/MethodHandle$Bridge"))
+            && !(class.is_jdk && class.name.starts_with(crate::loader::generate::BRIDGE.as_bytes()))
     }
 
     /// Reports an event about a class that is defined.

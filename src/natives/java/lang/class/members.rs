@@ -193,7 +193,7 @@ async fn parameters(vm: Vm, executable: Root) -> Result<Option<Root>> {
     let kind = vm.initialized_class("java/lang/reflect/Parameter").await?;
     let parameter = |(row, index): (crate::classfile::MethodParameter, i32)| {
         if row.name != 0 && file.constant(row.name) != crate::classfile::Constant::Utf8 {
-            return Err(super::super::reflect::constant_pool::bad_index(file, row.name));
+            return Err(super::super::reflect::constant_pool::bad_index(method.class, row.name));
         }
         let object = vm.new_object(kind);
         object.set("name", vm.optional_name((row.name != 0).then(|| file.utf8(row.name)))?);

@@ -183,7 +183,8 @@ async fn look_up(vm: Vm, member: &Root, caller: Option<ClassRef>) -> Result<()> 
     let failed = || {
         let is_field = kind <= PUT_STATIC;
         // HotSpot 8 has the two errors the wrong way round.
-        let error = if is_field != vm.is_java8() { "java/lang/NoSuchFieldError" } else { "java/lang/NoSuchMethodError" };
+        let error =
+            if is_field != vm.is_java8() { "java/lang/NoSuchFieldError" } else { "java/lang/NoSuchMethodError" };
         Throw::new(error, if is_field { "field resolution failed" } else { "method resolution failed" })
     };
     if named.is_primitive() || name == b"<clinit>" {

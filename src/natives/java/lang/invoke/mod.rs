@@ -1,10 +1,12 @@
 //! `java.lang.invoke.MethodHandleNatives`. The library's lambda forms do the rest; `loader::dynamic` calls into it.
 
 mod bridge;
+mod join;
 pub mod member_name;
 
 use crate::heap::{Obj, Root};
-use crate::natives::Registry;
+use crate::loader::generate::BRIDGE;
+use crate::natives::{Body, Registry};
 use crate::throw::{Result, Throw};
 use crate::vm::Vm;
 
@@ -28,6 +30,7 @@ pub fn register(registry: &mut Registry) {
         .leaf("getNamedCon", |_, _which: i32, _name: Obj| Ok(0))
         // Asks whether `guardWithTest` should count its branches for the compiler.
         .leaf("getConstant", |_, _which: i32| Ok(0));
+    registry.class(BRIDGE).untyped("join", Body::Leaf(Box::new(join::join)));
     // A call instruction is linked past these natives, so only reflection reaches them.
     for name in ["invoke", "invokeExact"] {
         registry.class("java/lang/invoke/MethodHandle").leaf(

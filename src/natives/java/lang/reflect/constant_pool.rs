@@ -2,7 +2,7 @@
 //! class's mirror.
 
 use crate::class::ClassRef;
-use crate::classfile::{ClassFile, Constant, MemberRef};
+use crate::classfile::{Constant, MemberRef};
 use crate::heap::{Obj, Root};
 use crate::natives::Registry;
 use crate::throw::{Result, Throw};
@@ -15,10 +15,10 @@ fn class_name(java: u8) -> &'static str {
 /// The value that `pattern` takes from the entry at an index.
 macro_rules! entry {
     ($class:expr, $index:expr, $pattern:pat => $value:expr) => {{
-        let index = u16::try_from($index).unwrap_or(0);
+        let index = u16::try_from($index).unwrap_or(u16::MAX);
         match $class.file().constant(index) {
             $pattern => Ok($value),
-            _ => Err(bad_index($class.file(), index)),
+            _ => Err(bad_index($class, index)),
         }
     }};
 }
@@ -40,7 +40,7 @@ pub fn register(registry: &mut Registry) {
         })
         .leaf("getTagAt0", |_, _: Obj, class: ClassRef, index: i32| {
             let is_inside = (1..class.file().pool_len()).contains(&(index as usize));
-            is_inside.then(|| class.file().tag(index as u16) as i8).ok_or_else(|| bad_index(class.file(), 0))
+            is_inside.then(|| class.file().tag(index as u16) as i8).ok_or_else(|| bad_index(class, 0))
         })
         .resumable("getClassAt0", |vm: Vm, _: Root, class: ClassRef, index: i32| async move {
             vm.resolve_class(class, entry!(class, index, Constant::Class { .. } => index as u16)?).await
@@ -70,8 +70,9 @@ pub fn register(registry: &mut Registry) {
 }
 
 /// The error for an index that does not hold what was asked for.
-pub fn bad_index(file: &ClassFile, index: u16) -> Throw {
-    Throw::illegal_argument(match (1..file.pool_len()).contains(&index.into()) {
+pub fn bad_index(class: ClassRef, index: u16) -> Throw {
+    let first = usize::from(!class.vm.is_java8());
+    Throw::illegal_argument(match (first..class.file().pool_len()).contains(&index.into()) {
         true => "Wrong type at constant pool index",
         false => "Constant pool index out of bounds",
     })
@@ -91,8 +92,8 @@ fn loaded_class(class: ClassRef, index: u16) -> Option<ClassRef> {
 }
 
 fn member_at<'a>(class: ClassRef, index: i32) -> Result<MemberRef<'a>> {
-    let (file, index) = (class.get().file(), u16::try_from(index).unwrap_or(0));
-    file.member_ref(index).ok_or_else(|| bad_index(file, index))
+    let (file, index) = (class.get().file(), u16::try_from(index).unwrap_or(u16::MAX));
+    file.member_ref(index).ok_or_else(|| bad_index(class, index))
 }
 
 fn names(vm: Vm, names: &[&[u8]]) -> Result<Obj> {
@@ -103,7 +104,7 @@ fn names(vm: Vm, names: &[&[u8]]) -> Result<Obj> {
 async fn reflect(vm: Vm, class: ClassRef, index: i32, is_method: bool, may_load: bool) -> Result<Option<Root>> {
     let member = member_at(class, index)?;
     if member.descriptor.starts_with(b"(") != is_method {
-        return Err(bad_index(class.file(), index as u16));
+        return Err(bad_index(class, index as u16));
     }
     let owner = match loaded_class(class, member.class) {
         Some(owner) => owner,

@@ -1,0 +1,114 @@
+//! The native that finishes a string concatenation (see `loader::bootstraps`). It measures the pieces, allocates the
+//! result once, and copies each piece to its place.
+
+use crate::heap::Obj;
+use crate::heap::object::ARRAY_DATA;
+use crate::mem::{self, Addr};
+use crate::strings::Chars;
+use crate::throw::{Result, Throw};
+use crate::value::{IntoJava, Kind};
+use crate::vm::Vm;
+
+enum Piece {
+    String(Obj),
+    Word(&'static [u8]),
+    Char(u16),
+    Integer(i64),
+}
+
+/// The arguments are a `String[]` of literals, a `byte[]` with the descriptor letter of each operand, and the operands:
+/// one between each two literals. Every reference is a string or null.
+pub fn join(vm: Vm, arguments: Addr) -> Result<u64> {
+    let (mut length, mut is_wide) = (0u64, false);
+    for_each_piece(arguments, |piece| {
+        let (units, needs_width) = match piece {
+            Piece::String(string) => match string.chars() {
+                Chars::Latin1(bytes) => (bytes.len(), false),
+                Chars::Utf16(units) => (units.len(), true),
+            },
+            Piece::Word(word) => (word.len(), false),
+            Piece::Char(unit) => (1, unit > 0xFF),
+            Piece::Integer(value) => (decimal_length(value) as usize, false),
+        };
+        length += units as u64;
+        is_wide |= needs_width;
+    });
+    let size = i32::try_from(length << u32::from(is_wide))
+        .map_err(|_| Throw::out_of_memory("Overflow: String length out of range"))?;
+    let (value, string) = (vm.new_primitive_array(Kind::Byte, size)?, vm.new_object(vm.known.string()));
+    string.write(vm.known.string_value.get(), value);
+    if is_wide {
+        string.write(vm.known.string_coder.get(), 1i8);
+        fill::<2>(arguments, value.address() + ARRAY_DATA);
+    } else {
+        fill::<1>(arguments, value.address() + ARRAY_DATA);
+    }
+    Ok(string.into_bits())
+}
+
+#[inline(always)]
+fn for_each_piece(arguments: Addr, mut visit: impl FnMut(Piece)) {
+    let text = |string: Option<Obj>| string.map_or(Piece::Word(b"null"), Piece::String);
+    let (literals, letters) =
+        (mem::load::<Obj>(arguments).references(), mem::load::<Obj>(arguments + 4).elements::<u8>());
+    let mut operand = arguments + 8;
+    for (place, &literal) in literals.iter().enumerate() {
+        // An empty literal is null.
+        if let Some(literal) = literal {
+            visit(Piece::String(literal));
+        }
+        let Some(&letter) = letters.get(place) else { return };
+        visit(match letter {
+            b'L' => text(mem::load(operand)),
+            b'C' => Piece::Char(mem::load::<u32>(operand) as u16),
+            b'Z' => Piece::Word(if mem::load::<u32>(operand) != 0 { b"true" } else { b"false" }),
+            b'J' => Piece::Integer(mem::load(operand)),
+            _ => Piece::Integer(mem::load::<i32>(operand).into()),
+        });
+        operand += if letter == b'J' { 8 } else { 4 };
+    }
+}
+
+fn decimal_length(value: i64) -> u32 {
+    value.unsigned_abs().checked_ilog10().map_or(1, |log| log + 1) + u32::from(value < 0)
+}
+
+/// Writes the pieces from `next` on, in characters of `WIDTH` bytes.
+fn fill<const WIDTH: u32>(arguments: Addr, mut next: Addr) {
+    let put = |start: Addr, place: u32, unit: u16| match WIDTH {
+        1 => mem::store(start + place, unit as u8),
+        _ => mem::store(start + 2 * place, unit),
+    };
+    let widen = |start: Addr, bytes: &[u8]| {
+        bytes.iter().zip(0..).for_each(|(&byte, place)| put(start, place, byte.into()));
+        bytes.len() as u32
+    };
+    let copy = |from: Addr, to: Addr, units: usize| {
+        mem::copy_often_short(from, to, WIDTH * units as u32);
+        units as u32
+    };
+    for_each_piece(arguments, |piece| {
+        let units = match piece {
+            Piece::String(string) => match string.chars() {
+                Chars::Latin1(bytes) if WIDTH == 2 || bytes.is_empty() => widen(next, bytes),
+                Chars::Latin1(bytes) => copy(mem::address_of(bytes.as_ptr()), next, bytes.len()),
+                Chars::Utf16(units) => copy(mem::address_of(units.as_ptr()), next, units.len()),
+            },
+            Piece::Word(word) => widen(next, word),
+            Piece::Char(unit) => {
+                put(next, 0, unit);
+                1
+            }
+            Piece::Integer(value) => {
+                let (length, mut left) = (decimal_length(value), value.unsigned_abs());
+                put(next, 0, b'-'.into());
+                for place in (u32::from(value < 0)..length).rev() {
+                    put(next, place, u16::from(b'0') + (left % 10) as u16);
+                    left /= 10;
+                }
+                length
+            }
+        };
+        next += WIDTH * units;
+    });
+}
