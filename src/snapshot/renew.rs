@@ -1,5 +1,9 @@
 //! Gives a restored library what it would have read had it booted just now, for this program.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::State;
 use crate::boot::properties;
 use crate::heap::{Obj, Root};
@@ -47,9 +51,9 @@ fn static_object(vm: Vm, class: &str, field: &str) -> Root {
 
 /// `Set.of` and `Map.of` iterate in another order in each run. The salt plays no part in where they keep things.
 fn renew_salt(vm: Vm) {
-    let mut random = [0; 4];
-    vm.host.fill_random(&mut random);
-    let (collections, salt) = (vm.library_class("java/util/ImmutableCollections"), u32::from_le_bytes(random));
+    // The library takes it from the clock too. The host's entropy would take longer to start than a small program runs.
+    let salt = FxBuildHasher.hash_one((vm.host.epoch_nanos(), vm.host.monotonic_nanos())) as u32;
+    let collections = vm.library_class("java/util/ImmutableCollections");
     collections.set_static("SALT32L", i64::from(salt));
     collections.set_static("REVERSE", salt & 1 == 0);
 }

@@ -9,6 +9,7 @@ new WorkerRunner(
     listen: (listener) => addEventListener("message", (event) => listener(event.data)),
   },
   {
+    now: () => performance.now(),
     fillRandom: (buffer) => crypto.getRandomValues(buffer),
     inflate: async (deflated) =>
       new Uint8Array(await new Response(new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer()),

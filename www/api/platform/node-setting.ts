@@ -54,6 +54,8 @@ export function nodeSetting(runtimeFolder: URL): Omit<Setting, "instantiate" | "
         return undefined;
       }
     },
+    // The first use of `performance` loads a dozen modules.
+    now: () => process.uptime() * 1000,
     fillRandom: (buffer) => crypto.getRandomValues(buffer),
     inflate: (deflated, size) => builtin("node:zlib").inflateSync(deflated, { chunkSize: size + ZLIB_MIN_CHUNK }),
     openImage(name) {

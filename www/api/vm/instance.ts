@@ -8,6 +8,8 @@ import { sandboxImports } from "./sandbox.ts";
 export interface Surroundings {
   /** A runtime file, if it can be had without waiting. */
   chunk?(name: string): Uint8Array | undefined;
+  /** Milliseconds on a clock that never goes back. */
+  now(): number;
   fillRandom(buffer: Uint8Array<ArrayBuffer>): void;
   mounts?: MountHost;
 }
@@ -26,7 +28,7 @@ const MAX_TABLE_SIZE = 1_000_000;
 
 export async function instantiate(module: WebAssembly.Module, surroundings: Surroundings): Promise<Instance> {
   // The guest gets these stand-ins and never the real objects, which lead to the global scope.
-  const clock = Object.freeze({ now: () => performance.now() });
+  const clock = Object.freeze({ now: () => surroundings.now() });
   const entropy = Object.freeze({ getRandomValues: (buffer: Uint8Array<ArrayBuffer>) => surroundings.fillRandom(buffer) });
   const host: Host = {
     performance: () => clock,
