@@ -3,7 +3,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { deflateSync } from "node:zlib";
+import { promisify } from "node:util";
+import { deflate } from "node:zlib";
 import { Bridge } from "../www/api/bridge/bridge.ts";
 import { JAVA_8_HOME } from "../www/api/input/layout.ts";
 import { nodeSetting } from "../www/api/platform/node-setting.ts";
@@ -38,8 +39,8 @@ const FAULTY_SOURCES: Source[][] = [
   [["Cut.java", "class Cut { int"]],
 ];
 
-/** A gap between runs that is shorter than this is cheaper to store. */
-const MIN_GAP = 4096;
+/** An image holds whole pages of the operating system, as restoring any part of one costs the same. */
+const PAGE_SIZE = 4096;
 /** What Java 8's launcher reads in every run. */
 const KEPT_FILES = { 8: [`${JAVA_8_HOME}/lib/ext/meta-index`], 25: [] };
 const SOURCES = "java/snapshot";
@@ -56,22 +57,23 @@ export async function takeSnapshots(workshop: Workshop) {
     for (const manifest of others) instance.vm.addRuntime(manifest);
     return instance;
   };
-  const copy = (label: string, instance: Instance, isRunning = false): Snapshot => {
-    const image = imageOf(instance, blank, workshop.wasm);
-    return { wasm: workshop.wasm, image: workshop.add(label, pack(image), isRunning ? undefined : image), isRunning };
-  };
+  const { wasm } = workshop;
+  const store = async (label: string, content: Uint8Array, inflated?: Uint8Array) => workshop.add(label, await pack(content), inflated);
 
   async function library(java: JavaVersion, kind: keyof typeof KINDS): Promise<Snapshot> {
     const usage = rehearse(await create(java), java, KINDS[kind]);
     const instance = await create(java);
     boot(instance, java, KINDS[kind], usage);
     const { vm } = instance;
-    const history = workshop.add(`${kind}${java}-events`, pack(vm.takeHistory()));
+    const history = store(`${kind}${java}-events`, vm.takeHistory());
     for (const path of KEPT_FILES[java]) vm.keepInMemory(path);
     vm.trimCode(usage, true);
-    if (process.env.SLIM) vm.trimCode("", false);
     vm.clearFiles();
-    return { ...copy(`${kind}${java}`, instance), history };
+    // Translated code is quicker to read from a disk than to make again, and slower to download.
+    const forNode = imageOf(instance, blank, wasm);
+    vm.keepMemoryClean();
+    vm.trimCode("", false);
+    return { wasm, image: await store(`${kind}${java}`, imageOf(instance, blank, wasm), forNode), history: await history };
   }
 
   /** Each serves both targets, but is warm for one. */
@@ -86,11 +88,14 @@ export async function takeSnapshots(workshop: Workshop) {
     for (const sources of [...FAULTY_SOURCES, sourcesFor(java)]) await compile(instance, java, sources);
     vm.trimCode(vm.usage(), true);
     if (process.env.SLIM) vm.trimCode("", false);
-    return copy(`javac${java}`, instance, true);
+    return { wasm, image: await store(`javac${java}`, imageOf(instance, blank, wasm)), isRunning: true };
   }
 
-  const libraries = async (java: JavaVersion) => ({ plain: await library(java, "plain"), warm: await library(java, "warm") });
-  return { snapshots: { 8: await libraries(8), 25: await libraries(25) }, compilers: { 8: await compiler(8), 25: await compiler(25) } };
+  // One is compressed, on another thread, while the next is taken.
+  const [javac8, javac25, plain8, warm8, plain25, warm25] = await Promise.all([
+    compiler(8), compiler(25), library(8, "plain"), library(8, "warm"), library(25, "plain"), library(25, "warm"),
+  ]);
+  return { snapshots: { 8: { plain: plain8, warm: warm8 }, 25: { plain: plain25, warm: warm25 } }, compilers: { 8: javac8, 25: javac25 } };
 }
 
 function boot(instance: Instance, java: JavaVersion, kind: Kind, usage: string): void {
@@ -144,14 +149,15 @@ function runUntil(end: "idle" | "exited", instance: Instance): void {
 }
 
 function imageOf({ vm, memory, handles }: Instance, blank: Instance, wasm: string): Buffer {
-  const start = vm.tidy(0) & ~7;
-  const [bytes, words, initial] = [Buffer.from(memory.buffer), new Int32Array(memory.buffer), new Int32Array(blank.memory.buffer)];
-  const runs: { from: number; to: number }[] = [];
-  for (let index = start / 4; index < words.length; index++) {
-    if (words[index] === (index < initial.length ? initial[index] : 0)) continue;
+  const start = vm.tidy(0) & -PAGE_SIZE;
+  const [bytes, initial, zeros] = [Buffer.from(memory.buffer), Buffer.from(blank.memory.buffer), Buffer.alloc(PAGE_SIZE)];
+  const runs: ImageHeader["runs"] = [];
+  for (let page = start; page < bytes.length; page += PAGE_SIZE) {
+    const before = page < initial.length ? initial.subarray(page, page + PAGE_SIZE) : zeros;
+    if (before.compare(bytes, page, page + PAGE_SIZE) === 0) continue;
     const last = runs.at(-1);
-    if (last && 4 * index - last.to < MIN_GAP) last.to = 4 * index + 4;
-    else runs.push({ from: 4 * index, to: 4 * index + 4 });
+    if (last && last[0] + last[1] === page) last[1] += PAGE_SIZE;
+    else runs.push([page, PAGE_SIZE]);
   }
   const values = Array.from({ length: handles.length }, (_, handle): unknown => handles.get(handle));
   const header: ImageHeader = {
@@ -159,15 +165,16 @@ function imageOf({ vm, memory, handles }: Instance, blank: Instance, wasm: strin
     memoryBytes: bytes.length,
     handles: handles.length,
     strings: values.flatMap((value, handle) => (typeof value === "string" ? [[handle, value] as [number, string]] : [])),
-    runs: runs.map(({ from, to }) => [from, to - from]),
+    runs,
   };
   const json = Buffer.from(JSON.stringify(header));
-  return Buffer.concat([lengthOf(json), json, ...runs.map(({ from, to }) => bytes.subarray(from, to))]);
+  return Buffer.concat([lengthOf(json), json, ...runs.map(([address, length]) => bytes.subarray(address, address + length))]);
 }
 
-function pack(content: Uint8Array): Buffer {
+async function pack(content: Uint8Array): Promise<Buffer> {
   // Higher levels take several times as long, and gain one percent.
-  return Buffer.concat([lengthOf(content), deflateSync(content, { level: 6, memLevel: 9 })]);
+  const deflated = await promisify(deflate)(content, { level: 6, memLevel: 9, chunkSize: content.length + PAGE_SIZE });
+  return Buffer.concat([lengthOf(content), deflated]);
 }
 
 function lengthOf(bytes: Uint8Array): Buffer {
