@@ -12,6 +12,8 @@ import { readLessons } from "./catalog.ts";
 import { withExperiment } from "./lesson.ts";
 
 const PACKAGE = join(import.meta.dirname, "../../dist/package");
+/** A lesson that hangs is for the tests to find; it must not hold up the build. */
+const GIVE_UP_MS = 30_000;
 
 export async function runtimeFilesOfLessons(): Promise<Set<string>> {
   const { run } = (await import(pathToFileURL(join(PACKAGE, "node.mjs")).href)) as typeof Api;
@@ -26,7 +28,7 @@ export async function runtimeFilesOfLessons(): Promise<Set<string>> {
   try {
     for (const { lesson: { project, experiment }, input } of readLessons()) {
       for (const variant of [project, withExperiment(project, experiment) ?? project]) {
-        await run({ ...runOptions(variant), baseUrl, stdin: input, events: "classes" });
+        await run({ ...runOptions(variant), baseUrl, stdin: input, events: "classes", timeoutMs: GIVE_UP_MS });
       }
     }
   } finally {

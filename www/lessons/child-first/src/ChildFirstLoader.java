@@ -7,7 +7,8 @@ class ChildFirstLoader extends URLClassLoader {
     }
 
     @Override
-    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    protected Class<?> loadClass(String name, boolean resolve)
+            throws ClassNotFoundException {
         Class<?> loaded = findLoadedClass(name);
         if (loaded != null) {
             return loaded;

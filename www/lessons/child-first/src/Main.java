@@ -8,6 +8,7 @@ public class Main {
         URL[] path = { new File("webapp").toURI().toURL() };
         ClassLoader webapp = new ChildFirstLoader(path);
         Class<?> type = webapp.loadClass("Library");
-        System.out.println("webapp uses " + type.getConstructor().newInstance());
+        Object library = type.getConstructor().newInstance();
+        System.out.println("webapp uses " + library);
     }
 }

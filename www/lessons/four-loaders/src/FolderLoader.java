@@ -11,7 +11,8 @@ class FolderLoader extends ClassLoader {
 
     // Called only after the parents have failed.
     @Override
-    protected Class<?> findClass(String name) throws ClassNotFoundException {
+    protected Class<?> findClass(String name)
+            throws ClassNotFoundException {
         String file = name.replace('.', '/') + ".class";
         try {
             byte[] bytes = Files.readAllBytes(Paths.get(folder, file));

@@ -8,7 +8,8 @@ public class Main {
 
     static void show(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
-        String name = loader == null ? "bootstrap" : loader.getClass().getName();
+        String name = loader == null ? "bootstrap"
+                : loader.getClass().getName();
         System.out.println(type.getName() + ": " + name);
     }
 }

@@ -6,7 +6,8 @@ import java.net.URLClassLoader;
 
 public class Main {
     public static void main(String[] args) throws Exception {
-        BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+        BufferedReader input =
+                new BufferedReader(new InputStreamReader(System.in));
         do {
             runPlugin();
             System.gc();

@@ -5,11 +5,14 @@ public class Main {
         ClassLoader app = ClassLoader.getSystemClassLoader();
         System.out.println("app: " + describe(app));
         System.out.println("parent: " + describe(app.getParent()));
-        System.out.println("is a URLClassLoader: " + (app instanceof URLClassLoader));
-        System.out.println("java.sql.Date: " + describe(java.sql.Date.class.getClassLoader()));
+        boolean hasUrls = app instanceof URLClassLoader;
+        System.out.println("is a URLClassLoader: " + hasUrls);
+        ClassLoader sql = java.sql.Date.class.getClassLoader();
+        System.out.println("java.sql.Date: " + describe(sql));
     }
 
     static String describe(ClassLoader loader) {
-        return loader == null ? "bootstrap" : loader.getClass().getName();
+        if (loader == null) return "bootstrap";
+        return loader.getClass().getName();
     }
 }

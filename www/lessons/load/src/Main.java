@@ -4,7 +4,8 @@ public class Main {
         Class<?> type = app.loadClass("Violin");
 
         System.out.println("loaded " + type.getName());
-        System.out.println("its superclass is " + type.getSuperclass().getName());
+        Class<?> above = type.getSuperclass();
+        System.out.println("its superclass is " + above.getName());
     }
 }
 

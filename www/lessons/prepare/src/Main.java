@@ -14,6 +14,7 @@ class Oven {
     static final int LIMIT = 250;
 
     static void report(String when) {
-        System.out.println(when + ": " + degrees + " " + fan + " " + dish + " " + LIMIT);
+        System.out.println(when + ": " + degrees + " " + fan
+                + " " + dish + " " + LIMIT);
     }
 }

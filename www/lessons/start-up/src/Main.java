@@ -6,11 +6,13 @@ public class Main {
             System.out.println(type.getName());
             loader = loader.getParent();
             System.out.println("  parent: " + describe(loader));
-            System.out.println("  superclass: " + type.getSuperclass().getName());
+            Class<?> above = type.getSuperclass();
+            System.out.println("  superclass: " + above.getName());
         }
     }
 
     static String describe(ClassLoader loader) {
-        return loader == null ? "bootstrap (null)" : loader.getClass().getName();
+        if (loader == null) return "bootstrap (null)";
+        return loader.getClass().getName();
     }
 }

@@ -6,9 +6,11 @@ public class Main {
     public static void main(String[] args) throws Exception {
         URL[] path = { new File("copy").toURI().toURL() };
         ClassLoader parent = null;
-        Class<?> theirs = new URLClassLoader(path, parent).loadClass("Coin");
+        ClassLoader other = new URLClassLoader(path, parent);
+        Class<?> theirs = other.loadClass("Coin");
 
-        System.out.println("same name: " + theirs.getName().equals(Coin.class.getName()));
+        boolean alike = theirs.getName().equals(Coin.class.getName());
+        System.out.println("same name: " + alike);
         System.out.println("same class: " + (theirs == Coin.class));
         try {
             Coin coin = (Coin) theirs.getConstructor().newInstance();
