@@ -11,7 +11,9 @@ VITE := vite --config www/page/vite.config.ts
 RUNTIMES := build/runtime/8/manifest.bin build/runtime/25/manifest.bin
 RUST_SOURCES := $(shell find src -name '*.rs') Cargo.toml Cargo.lock
 PACKER_SOURCES := $(shell find src/bin/glassjar-pack* src/files/runtime -type f)
-WASM_TEST := WASM_BINDGEN_TEST_TIMEOUT=600 wasm-pack test --mode no-install --headless --chrome
+# What `wasm-pack test --headless --chrome` does, without first building every other test for wasm.
+WASM_TEST := CHROMEDRIVER=chromedriver WASM_BINDGEN_TEST_TIMEOUT=600 CARGO_TARGET_DIR=$(CURDIR)/target \
+	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner cargo test --target wasm32-unknown-unknown
 TESTS ?= tests/**/*.test.ts
 
 .PHONY: build play package dev test test-rust test-wasm test-js lint bench toolchain test-toolchain clean
@@ -41,7 +43,7 @@ test-rust: $(RUNTIMES)
 test-wasm: $(RUNTIMES)
 	mkdir -p build/tests/web
 	$(TOOLCHAIN)/jdk8/bin/javac -Xlint:all -Werror -d build/tests/web tests/web/*.java
-	$(WASM_TEST) -- --locked --features embed --test web
+	$(WASM_TEST) --locked --features embed --test web
 	cd examples/rust-test && JAVAC=$(TOOLCHAIN)/jdk25/bin/javac $(WASM_TEST)
 
 test-js:
