@@ -68,7 +68,7 @@ test("a download shows its progress, and its failure is reported as one", async 
   const connect = (offline: boolean, downloadThroughput: number) =>
     network.send("Network.emulateNetworkConditions", { offline, downloadThroughput, uploadThroughput: -1, latency: 0 });
   await network.send("Network.enable");
-  await connect(false, 200_000);
+  await connect(false, 1_000_000);
   await site.page.goto(url);
   await site.click("Run");
   await site.page.getByRole("progressbar", { name: /Downloading [\d.]+ MB/ }).waitFor();
@@ -82,9 +82,9 @@ test("after one visit, lessons that never ran work offline", async (context) => 
   await site.page.getByText("Lessons work offline").waitFor();
   host.close();
   await (await site.page.context().newCDPSession(site.page)).send("Network.clearBrowserCache");
+  await site.open("lesson=four-loaders");
   await site.page.reload();
+  assert.match(await site.run(), /Lantern: FolderLoader/);
   await site.open("lesson=service-loader");
   assert.match(await site.run(), /Bonjour/);
-  await site.open("lesson=four-loaders");
-  assert.match(await site.run(), /Lantern: FolderLoader/);
 });

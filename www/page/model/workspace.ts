@@ -2,7 +2,7 @@
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { toProblem } from "../../api/errors.ts";
-import type { Diagnostic, Fix, PauseCondition, Problem } from "../../api/types.ts";
+import type { Diagnostic, Fix, PauseCondition, Problem, Progress } from "../../api/types.ts";
 import { contentsOf } from "./contents.ts";
 import { Focus } from "./focus.ts";
 import { baseName, entryNamed, type FileRef, guestName, pathEntries, type Project, textFiles, textOf, withFile, withImport } from "./project.ts";
@@ -23,6 +23,8 @@ export class Workspace {
   readonly diagnostics = signal<FileDiagnostic[]>([]);
   /** A failure outside a run. */
   readonly problem = signal<Problem | undefined>(undefined);
+  /** How the warm-up is going, which a first run may have to wait for. */
+  readonly preloading = signal<Progress | undefined>(undefined);
   /** The line that the editor was last asked to show. */
   readonly revealed = signal<SourcePlace | undefined>(undefined);
   /** What Step stops at. */

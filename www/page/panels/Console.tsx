@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Progress } from "../../api/types.ts";
 import type { Block } from "../model/output.ts";
 import type { Session } from "../model/session.ts";
 import type { Workspace } from "../model/workspace.ts";
@@ -17,7 +18,7 @@ export function Console({ workspace }: { workspace: Workspace }) {
     <div class="console">
       <div class="bar">
         <h2>{text.console.title}</h2>
-        <Status session={session} />
+        <Status workspace={workspace} />
       </div>
       <Log workspace={workspace} />
       {session?.isLive && session.state.value !== "starting" && <Input session={session} />}
@@ -25,9 +26,12 @@ export function Console({ workspace }: { workspace: Workspace }) {
   );
 }
 
-function Status({ session }: { session: Session | undefined }) {
-  const [tone, words] = session ? statusOf(session, useText()) : ["", ""];
-  const progress = session?.isLive ? session.progress.value : undefined;
+function Status({ workspace }: { workspace: Workspace }) {
+  const text = useText();
+  const session = workspace.session.value;
+  const own = session?.isLive ? session.progress.value : undefined;
+  const progress = own ?? (session?.state.value === "starting" ? workspace.preloading.value : undefined);
+  const [tone, words] = session ? statusOf(session, progress, text) : ["", ""];
   return (
     <>
       {progress?.stage === "download" && <progress aria-label={words} value={progress.loadedBytes} max={progress.totalBytes || 1} />}
@@ -36,8 +40,8 @@ function Status({ session }: { session: Session | undefined }) {
   );
 }
 
-function statusOf(session: Session, { console: words }: Text): [tone: string, words: string] {
-  const [state, progress, result] = [session.state.value, session.progress.value, session.result.value];
+function statusOf(session: Session, progress: Progress | undefined, { console: words }: Text): [tone: string, words: string] {
+  const [state, result] = [session.state.value, session.result.value];
   if (state === "ended") {
     if (!result) return session.problem.value ? ["bad", words.outcomes.refused] : ["busy", words.states.running];
     if (result.outcome === "exited") return [result.exitCode ? "bad" : "good", words.exited(result.exitCode ?? 0)];
