@@ -70,8 +70,8 @@ export async function prepareLaunch(
   if (units.some((unit) => unit.sources.length > 0)) {
     const javac = newJavac();
     const mounted = entries.flatMap((entry) => entry.split(":")).flatMap((entry) => expand(absolute(entry), paths));
-    const compiled = await compileUnits(units, units, { java, vmOptions }, new Meter(undefined), { javac, mounted });
-    javac.stop();
+    const compiling = compileUnits(units, units, { java, vmOptions }, new Meter(undefined), { javac, mounted });
+    const compiled = await compiling.finally(() => javac.stop());
     for (const diagnostic of compiled.diagnostics) {
       printError(formatDiagnostic({ ...diagnostic, file: hostNames.get(diagnostic.file ?? "") ?? diagnostic.file }));
     }

@@ -12,10 +12,11 @@ import { instantiate } from "../api/vm/instance.ts";
 import type { Lender } from "../api/vm/pool.ts";
 import { refusing, Runner } from "../api/vm/runner.ts";
 import { HELP, parseArguments } from "./arguments.ts";
+import { tuneEngine } from "./engine.ts";
 import { HostPaths, reading } from "./host-paths.ts";
 import { prepareLaunch } from "./launch.ts";
 import { mountHost } from "./mounts.ts";
-import { printError, readOnDemand, STDERR, STDOUT, writeAll } from "./streams.ts";
+import { BrokenPipe, printError, readOnDemand, STDERR, STDOUT, writeAll } from "./streams.ts";
 
 /** Only output and the time-out wait for a slice to end. */
 const SLICE_MS = 50;
@@ -27,7 +28,7 @@ const STATUSES: Record<Exclude<Outcome, "exited">, number> = {
 async function main(argv: string[]): Promise<number> {
   const paths = new HostPaths();
   const module = new WebAssembly.Module(readBytes(new URL(catalog.wasm, packagedRuntime)) as Uint8Array<ArrayBuffer>);
-  const setting = { ...nodeSetting(packagedRuntime), mounts: mountHost(paths.mounts), sliceMs: SLICE_MS };
+  const setting = { ...nodeSetting(packagedRuntime), mounts: mountHost(paths.mounts), sliceMs: SLICE_MS, beforeCode: tuneEngine };
   const instance = await instantiate(module, setting);
   const lend: Lender = async (_runtime, _launch, owner) => ({
     runner: new Runner(owner, { ...setting, parser: instance, instantiate: () => instantiate(module, setting) }),
@@ -45,7 +46,7 @@ async function main(argv: string[]): Promise<number> {
   const runtime = Runtime.at(undefined);
   const newJavac = () => new Javac(runtime, { lend, mounts: paths.mounts });
   const events = parsed.eventsFile === undefined ? undefined : lineWriter(parsed.eventsFile);
-  const askForInput = readOnDemand(
+  const input = readOnDemand(
     (bytes) => execution.tell((vm) => vm.writeStdin(bytes)),
     () => execution.tell((vm) => vm.closeStdin()),
   );
@@ -58,11 +59,14 @@ async function main(argv: string[]): Promise<number> {
     timeoutMs: parsed.timeoutMs,
     onBytes: (stream, bytes) => writeAll(stream === "stdout" ? STDOUT : STDERR, bytes),
     onEvent: events && ((event) => events.add(JSON.stringify(event))),
-    onState: (state) => state === "input" && askForInput(),
+    onState: (state) => state === "input" && input.ask(),
   });
   // A program may wait for ever, as a server does, with nothing for Node to wait for.
-  setInterval(() => {}, 2 ** 30);
-  const { outcome, exitCode, problem } = await execution.result;
+  const keepAlive = setInterval(() => {}, 2 ** 30);
+  const { outcome, exitCode, problem } = await execution.result.finally(() => {
+    clearInterval(keepAlive);
+    input.close();
+  });
   events?.flush();
   if (problem) report(problem);
   if (paths.skipped.length > 0 && /NoClassDefFoundError|ClassNotFoundException|Could not find or load/.test(execution.transcript.stderrTail)) {
@@ -86,11 +90,13 @@ function report({ message, fixes }: Problem): void {
   printError(`glassjar: ${message}${fix ? ` (Use ${hints[fix.kind]}.)` : ""}`);
 }
 
+// `process.exit` joins V8's compiler threads without serving the collection that one may wait for, and then hangs.
 main(process.argv.slice(2)).then(
-  (status) => process.exit(status),
+  (status) => (process.exitCode = status),
   (error: unknown) => {
+    if (error instanceof BrokenPipe) return void (process.exitCode = error.status);
     const problem = toProblem(error);
     report(problem);
-    process.exit(problem.code === "vm-fault" ? STATUSES["vm-fault"] : REFUSED);
+    process.exitCode = problem.code === "vm-fault" ? STATUSES["vm-fault"] : REFUSED;
   },
 );

@@ -14,7 +14,7 @@ interface Builtins {
   "node:fs": typeof import("node:fs");
   "node:path": typeof import("node:path");
   "node:zlib": typeof import("node:zlib");
-  "node:os": typeof import("node:os");
+  "node:v8": typeof import("node:v8");
   "node:worker_threads": typeof import("node:worker_threads");
 }
 

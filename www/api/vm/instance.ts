@@ -11,6 +11,8 @@ export interface Surroundings {
   /** Milliseconds on a clock that never goes back. */
   now(): number;
   fillRandom(buffer: Uint8Array<ArrayBuffer>): void;
+  /** Called before each of the JIT's modules is compiled. */
+  beforeCode?(): void;
   mounts?: MountHost;
 }
 
@@ -40,6 +42,7 @@ export async function instantiate(module: WebAssembly.Module, surroundings: Surr
       try {
         if (tableSize > MAX_TABLE_SIZE) return false;
         if (tableSize > table.length) table.grow(tableSize - table.length);
+        surroundings.beforeCode?.();
         new WebAssembly.Instance(new WebAssembly.Module(code), { vm: { memory, table } });
         return true;
       } catch (error) {
