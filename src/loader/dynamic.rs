@@ -181,11 +181,11 @@ impl Vm {
                 tags[usize::from(!names_interface)],
             )));
         }
-        let wanted = self.type_object(class, member.descriptor).await?;
-        // The library would word these errors differently.
+        // The library would word these errors differently, and find a missing class of the type first.
         if !self.is_java8() && !named.methods.iter().any(|method| method.is_signature_polymorphic()) {
             self.resolve_member(Some(class), kind, named, member.name, member.descriptor).await?;
         }
+        let wanted = self.type_object(class, member.descriptor).await?;
         let name = self.intern_mutf8(member.name)?.root();
         self.upcall("linkMethodHandleConstant", (class, i32::from(kind), named, name, wanted)).await
     }

@@ -56,7 +56,8 @@ mod tests {
 
     #[test]
     fn everyday_options_suit_a_snapshot() {
-        let line = "-ea -Xmx64m -Xss4m -Dmine=1 -Duser.timezone=UTC -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -cp a Main";
+        let line =
+            "-ea -Xmx64m -Xss4m -Dmine=1 -Duser.timezone=UTC -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -cp a Main";
         assert!(suits_line(JavaVersion::Java8, line));
         assert!(suits_line(JavaVersion::Java25, line));
     }

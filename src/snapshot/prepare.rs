@@ -78,7 +78,9 @@ async fn run_and_forget(vm: Vm, name: &str) -> Result<()> {
 
     // Java 8 numbers lambdas' classes, and a program can print the name of its first.
     let lambdas = vm.boot_loader().recorded_class(b"java/lang/invoke/InnerClassLambdaMetafactory");
-    if let Some(counter) = lambdas.filter(|_| vm.is_java8()).and_then(|class| class.get_static::<Option<Obj>>("counter")) {
+    if let Some(counter) =
+        lambdas.filter(|_| vm.is_java8()).and_then(|class| class.get_static::<Option<Obj>>("counter"))
+    {
         counter.set("value", 0);
     }
     Ok(())

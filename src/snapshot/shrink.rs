@@ -16,7 +16,8 @@ pub(super) fn trim_code(vm: Vm, usage: &Usage, abridges: bool) {
     let on_stacks = vm.threads().into_iter().flat_map(|thread| thread.stack.get().activations(true));
     let running: FxHashSet<_> = on_stacks.map(|activation| activation.method).collect();
     for &class in vm.classes.borrow().iter().filter(|&&class| is_from_runtime(class)) {
-        let is_spent = |&method: &MethodRef| !usage.includes(method) && !running.contains(&method) && !has_call_site(method);
+        let is_spent =
+            |&method: &MethodRef| !usage.includes(method) && !running.contains(&method) && !has_call_site(method);
         class.methods.iter().filter(is_spent).for_each(forget_translation);
         // Only the bootstrap loader's classes are never verified.
         let is_settled = class.loader.is_boot() || class.state.get() != ClassState::Loaded;

@@ -119,9 +119,12 @@ async fn read_body(site: &Site<'_>, handle: u16) -> Result<Option<Body>> {
     };
     let member = or_decline!(caller.get().file().member_ref(reference));
     let named = vm.resolve_class(caller, member.class).await?;
-    let Signature { mut parameters, result, .. } = vm.accessible_signature(caller, member.descriptor).await?;
+    if vm.is_java8() {
+        vm.accessible_signature(caller, member.descriptor).await?;
+    }
     let resolved = vm.resolve_member(Some(caller), kind, named, member.name, member.descriptor).await;
     let Ok(Member::Method(method)) = resolved else { return Ok(None) };
+    let Signature { mut parameters, result, .. } = vm.accessible_signature(caller, member.descriptor).await?;
     let is_usual = named.is_interface() == matches!(site.constant(reference), Constant::InterfaceMethod { .. })
         && !named.is_array()
         && !method.is_signature_polymorphic()

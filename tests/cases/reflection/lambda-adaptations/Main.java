@@ -68,6 +68,7 @@ public class Main {
         body("no result", none, 6, 10, "java/lang/Thread", "yield", "()V");
         body("missing", none, 6, 10, "Main$Target", "missing", text);
         body("missing class", none, 6, 10, "Gone", "missing", text);
+        body("missing, and its type too", none, 6, 10, "Main$Target", "missing", "()LGone;");
         body("inaccessible", none, 6, 10, "Main$Target", "guarded", text);
         body("field", none, 2, 9, "Main$Target", "seen", OBJECT);
     }
