@@ -39,11 +39,19 @@ use std::rc::Rc;
 pub use bridge::Bridge;
 pub use thread::Status;
 
+use classfile::ClassFile;
 use events::Events;
 use files::{Files, FsError};
 use host::Host;
 use options::{JavaVersion, Options};
 use vm::Vm;
+
+/// Those of a JDK's methods that are native and have no implementation here, each with its class.
+pub fn missing_natives(java: JavaVersion, classes: &[ClassFile]) -> Vec<(&ClassFile, &classfile::Member)> {
+    let registry = natives::Registry::new(java.number() as u8);
+    let methods = classes.iter().flat_map(|class| class.methods.iter().map(move |method| (class, method)));
+    methods.filter(|(class, method)| registry.lacks(class, method)).collect()
+}
 
 /// One Java virtual machine. It stays on the thread that made it.
 pub struct Jvm {

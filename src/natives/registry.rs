@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 use rustc_hash::FxHashMap;
 
 use crate::class::MethodRef;
+use crate::classfile::{ClassFile, Member, access, descriptor as parse};
 use crate::mem::Addr;
 use crate::thread::BoxFuture;
 use crate::throw::Result;
@@ -65,8 +66,17 @@ impl Registry {
         self.find_by_name(method.class.file().name(), method.name(), method.descriptor(), method.access_flags())
     }
 
+    /// Whether a call of this method of the JDK would end in `UnsatisfiedLinkError`.
+    pub fn lacks(&self, class: &ClassFile, method: &Member) -> bool {
+        let (name, flags) = (class.utf8(method.name), method.access_flags);
+        // Signature-polymorphic methods are linked, not called.
+        let is_polymorphic = flags & access::VARARGS != 0 && class.name().starts_with(b"java/lang/invoke/");
+        flags & access::NATIVE != 0
+            && !is_polymorphic
+            && self.find_by_name(class.name(), name, class.utf8(method.descriptor), flags).is_none()
+    }
+
     pub fn find_by_name(&self, class: &[u8], name: &[u8], descriptor: &[u8], access_flags: u16) -> Option<&Native> {
-        use crate::classfile::{access, descriptor as parse};
         let receiver = (access_flags & access::STATIC == 0).then_some(Kind::Ref);
         let kinds = || {
             [Kind::of(parse::return_type(descriptor))]

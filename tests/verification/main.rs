@@ -1,6 +1,7 @@
 //! The class file parser and the verifier, without a VM. `tests/mutants` compares them with HotSpot's.
 
 mod library;
+mod missing_natives;
 mod properties;
 mod real_classes;
 

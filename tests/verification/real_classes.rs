@@ -28,6 +28,20 @@ fn classes_in_jars_under(folder: &Path) -> Vec<Vec<u8>> {
     classes.collect()
 }
 
+pub fn java_8_classes() -> Vec<Vec<u8>> {
+    let mut classes = classes_in_jars_under(&toolchain("jdk8/jre/lib"));
+    classes.extend(classes_in_jar(&toolchain("jdk8/lib/tools.jar")));
+    classes
+}
+
+pub fn java_25_classes() -> Vec<Vec<u8>> {
+    let java = toolchain("jdk25/bin/java").canonicalize().unwrap();
+    let image = fs::read(java.ancestors().nth(2).unwrap().join("lib/modules")).unwrap();
+    let resources = jimage::resources(&image).unwrap().into_iter();
+    let classes = resources.filter(|each| each.name.ends_with(".class")).map(|each| image[each.extent].to_vec());
+    classes.collect()
+}
+
 /// A class that needs one that is not there, an optional dependency, is passed over.
 fn assert_all_pass(title: &str, library: &'static Library) {
     let mut passed = 0;
@@ -58,9 +72,7 @@ fn as_version_49(bytes: &[u8]) -> Option<Vec<u8>> {
 
 #[test]
 fn java_8_and_libraries_pass() {
-    let mut classes = classes_in_jars_under(&toolchain("jdk8/jre/lib"));
-    classes.extend(classes_in_jar(&toolchain("jdk8/lib/tools.jar")));
-    let library = with_libraries(8, classes);
+    let library = with_libraries(8, java_8_classes());
     assert_all_pass("Java 8", library);
 
     let old = library.classes().map(|(_, bytes)| as_version_49(bytes).unwrap_or_else(|| bytes.to_vec()));
@@ -72,9 +84,5 @@ fn java_8_and_libraries_pass() {
 
 #[test]
 fn java_25_and_libraries_pass() {
-    let java = toolchain("jdk25/bin/java").canonicalize().unwrap();
-    let image = fs::read(java.ancestors().nth(2).unwrap().join("lib/modules")).unwrap();
-    let resources = jimage::resources(&image).unwrap().into_iter();
-    let classes = resources.filter(|each| each.name.ends_with(".class")).map(|each| image[each.extent].to_vec());
-    assert_all_pass("Java 25", with_libraries(25, classes.collect()));
+    assert_all_pass("Java 25", with_libraries(25, java_25_classes()));
 }

@@ -44,6 +44,8 @@ const HALF_PI_PARTS: [(f64, f64); 3] = [
     (6.077100506303966e-11, 2.0222662487959506e-21),
     (2.0222662487111665e-21, 8.4784276603689e-32),
 ];
+/// Successive runs of 24 bits of pi/2.
+const HALF_PI_DIGITS: [f64; 5] = [1.570796251296997, 7.549789415861596e-08, 5.390302529957765e-15, 3.282003415807913e-22, 1.270655753080676e-29];
 /// pi/2 less its nearest double.
 const HALF_PI_TAIL: f64 = 6.123233995736766e-17;
 /// The bits of 2/pi. The binary point is after the first word.
@@ -206,11 +208,21 @@ fn reduce_large(x: f64) -> (i32, f64, f64) {
     let high = ((mantissa * window(0)) << 64).wrapping_add(mantissa * window(1) + (low >> 64));
     let quadrant = (high.wrapping_add(1 << 125) >> 126) as i32;
     let fraction = (high << 2 | (low as u64 >> 62) as u128) as i128;
-    let rough = fraction as f64;
-    let scale = 2f64.powi(-128);
-    let (rough, fine) = (rough * scale, (fraction - rough as i128) as f64 * scale);
-    let product = rough * FRAC_PI_2;
-    let error = libm::fma(rough, FRAC_PI_2, -product) + (rough * HALF_PI_TAIL + fine * FRAC_PI_2);
-    let head = product + error;
-    (quadrant, head, (product - head) + error)
+    let (head, tail) = times_half_pi(fraction.unsigned_abs(), (x.to_bits() >> 52) as i32 - 1046);
+    if fraction < 0 { (quadrant, -head, -tail) } else { (quadrant, head, tail) }
+}
+
+/// Long multiplication of `fraction` / 2^128 in digits of 24 bits, one of which starts at the power `alignment`. Where
+/// the digits start decides how the sum is rounded.
+fn times_half_pi(fraction: u128, alignment: i32) -> (f64, f64) {
+    let digit = |index: usize| {
+        let shift = 104 + alignment.rem_euclid(24) - 24 * index as i32;
+        let bits = if shift < 0 { fraction << -shift } else { fraction >> shift };
+        libm::scalbn(f64::from(bits as u32 & 0xFF_FFFF), shift - 128)
+    };
+    let columns: [f64; 7] = std::array::from_fn(|column| {
+        HALF_PI_DIGITS.iter().zip((0..=column).rev()).map(|(factor, index)| factor * digit(index)).sum()
+    });
+    let head: f64 = columns.iter().rev().sum();
+    (head, columns.iter().fold(-head, |rest, column| rest + column))
 }
