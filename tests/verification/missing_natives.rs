@@ -21,12 +21,33 @@ are never reached, because what leads to them fails first: see [compatibility.md
 const AREAS: [(&str, &[&str]); 5] = [
     (
         "a display, fonts, images, printers or sound",
-        &["java.awt.", "sun.awt.", "sun.font.", "sun.java2d.", "sun.print.", "sun.dc.", "com.sun.imageio.", "com.sun.java.swing.", "com.sun.media."],
+        &[
+            "java.awt.",
+            "sun.awt.",
+            "sun.font.",
+            "sun.java2d.",
+            "sun.print.",
+            "sun.dc.",
+            "com.sun.imageio.",
+            "com.sun.java.swing.",
+            "com.sun.media.",
+        ],
     ),
     ("a network", &["java.net.", "sun.net.", "jdk.net.", "sun.nio.ch.sctp."]),
     (
         "debuggers, agents or Flight Recorder",
-        &["sun.jvm.", "sun.tools.", "com.sun.tools.", "sun.instrument.", "sun.tracing.", "com.sun.demo.", "jdk.jfr.", "jdk.vm.ci.", "jdk.internal.agent.", "com.azul."],
+        &[
+            "sun.jvm.",
+            "sun.tools.",
+            "com.sun.tools.",
+            "sun.instrument.",
+            "sun.tracing.",
+            "com.sun.demo.",
+            "jdk.jfr.",
+            "jdk.vm.ci.",
+            "jdk.internal.agent.",
+            "com.azul.",
+        ],
     ),
     ("the system's security libraries", &["sun.security.", "com.sun.security."]),
     ("foreign functions", &["jdk.internal.foreign.", "jdk.internal.org.jline."]),
@@ -45,9 +66,14 @@ fn section(java: JavaVersion, classes: Vec<Vec<u8>>) -> String {
         }
     }
     let counted: String = counted.iter().map(|(area, count)| format!("| {area} | {count} |\n")).collect();
-    let listed: String =
-        listed.iter().map(|(class, names)| format!("| `{class}` | {} |\n", Vec::from_iter(names.clone()).join(", "))).collect();
-    format!("\n## Java {}\n\n| for | methods |\n|---|---|\n{counted}\n| other classes | methods |\n|---|---|\n{listed}", java.number())
+    let listed: String = listed
+        .iter()
+        .map(|(class, names)| format!("| `{class}` | {} |\n", Vec::from_iter(names.clone()).join(", ")))
+        .collect();
+    format!(
+        "\n## Java {}\n\n| for | methods |\n|---|---|\n{counted}\n| other classes | methods |\n|---|---|\n{listed}",
+        java.number()
+    )
 }
 
 #[test]
@@ -57,5 +83,8 @@ fn the_report_is_current() {
     if std::env::var_os("BLESS").is_some() {
         fs::write(REPORT, &report).unwrap();
     }
-    assert!(fs::read_to_string(REPORT).unwrap() == report, "docs/missing-natives.md is out of date, and says how to renew it");
+    assert!(
+        fs::read_to_string(REPORT).unwrap() == report,
+        "docs/missing-natives.md is out of date, and says how to renew it"
+    );
 }

@@ -45,7 +45,8 @@ const HALF_PI_PARTS: [(f64, f64); 3] = [
     (2.0222662487111665e-21, 8.4784276603689e-32),
 ];
 /// Successive runs of 24 bits of pi/2.
-const HALF_PI_DIGITS: [f64; 5] = [1.570796251296997, 7.549789415861596e-08, 5.390302529957765e-15, 3.282003415807913e-22, 1.270655753080676e-29];
+const HALF_PI_DIGITS: [f64; 5] =
+    [1.570796251296997, 7.549789415861596e-08, 5.390302529957765e-15, 3.282003415807913e-22, 1.270655753080676e-29];
 /// pi/2 less its nearest double.
 const HALF_PI_TAIL: f64 = 6.123233995736766e-17;
 /// The bits of 2/pi. The binary point is after the first word.
