@@ -123,6 +123,7 @@ async fn fail_to_start(vm: Vm, throw: Throw) -> Result<()> {
     let out = vm.library_class("java/lang/System").get_static::<Option<Obj>>("out").map(Obj::root);
     vm.print(Stream::Stdout, "Error occurred during initialization of VM\n");
     vm.call_virtual::<()>(&throwable, "printStackTrace", "(Ljava/io/PrintStream;)V", (out,)).await?;
+    vm.print(Stream::Stdout, "\n");
     exit(vm, 1).await
 }
 

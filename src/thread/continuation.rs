@@ -18,13 +18,6 @@ const UNBLOCKABLE: &str = "virtual threads to unblock";
 const PINNED_IN_CRITICAL_SECTION: i32 = 2;
 const PINNED_BY_NATIVE: i32 = 3;
 
-/// Why the VM takes a virtual thread off its carrier.
-pub(super) enum Unmounting {
-    ToLock,
-    /// With a timeout in milliseconds.
-    ToWait(Option<u64>),
-}
-
 /// The virtual threads whose monitors were released, for the JDK's unblocker thread to schedule.
 #[derive(Default)]
 struct Unblockable(RefCell<Vec<Root>>);
@@ -72,6 +65,8 @@ impl Vm {
         };
         let stack = self.new_stack(None, Box::pin(body));
         object.set_vm_word(0, stack.address());
+        let mounted = self.current_thread().mounted.borrow().clone();
+        stack.virtual_thread.replace(mounted.filter(|thread| thread.get().virtual_thread_stack() == Some(stack)));
         Ok(stack)
     }
 
@@ -100,23 +95,22 @@ impl Vm {
 
     /// The running virtual thread, if the running operation may take it off its carrier.
     pub(super) fn unmountable_thread(self) -> Option<Root> {
-        let thread = self.current_thread().mounted.borrow().clone()?;
-        let own_stack = thread.get().virtual_thread_stack();
-        (own_stack == Some(self.stack()) && self.pinned_reason(1) == 0 && is_in_state(thread.get(), "RUNNING"))
-            .then_some(thread)
+        let thread = self.stack().virtual_thread.borrow().clone()?;
+        (self.pinned_reason(1) == 0 && is_in_state(thread.get(), "RUNNING")).then_some(thread)
     }
 
     /// `VirtualThread.afterYield` takes over from the state that this sets.
-    pub(super) async fn unmount(self, thread: &Root, reason: Unmounting) {
-        match reason {
-            Unmounting::ToLock => set_state(thread.get(), "BLOCKING"),
-            Unmounting::ToWait(timeout) => {
-                thread.get().set("notified", false);
-                thread.get().set("timeout", timeout.unwrap_or(0) as i64);
-                set_state(thread.get(), if timeout.is_some() { "TIMED_WAITING" } else { "WAITING" });
-            }
+    pub(super) async fn unmount(self, thread: &Root, blocker: Blocker, timeout_millis: Option<u64>) {
+        if let Blocker::Notification(_) = blocker {
+            thread.get().set("notified", false);
+            thread.get().set("timeout", timeout_millis.unwrap_or(0) as i64);
+            set_state(thread.get(), if timeout_millis.is_some() { "TIMED_WAITING" } else { "WAITING" });
+        } else {
+            set_state(thread.get(), "BLOCKING");
         }
+        self.stack().blocker.replace(Some(blocker));
         self.yield_continuation().await;
+        self.stack().blocker.take();
     }
 
     pub(super) fn unblock_virtual_thread(self, thread: Root) {

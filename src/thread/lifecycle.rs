@@ -12,7 +12,7 @@ use crate::vm::Vm;
 const THREAD: &str = "java/lang/Thread";
 const MAX_THREADS: usize = 20_000;
 const NORMAL_PRIORITY: i32 = 5;
-const LAST_THREAD: &str = "the other threads to end";
+pub(super) const LAST_THREAD: &str = "the other threads to end";
 /// The JDK's threads that wake by themselves only to look for work.
 const HOUSEKEEPERS: [&str; 5] =
     ["Reference Handler", "Finalizer", "Common-Cleaner", "Cleaner-", "VirtualThread-unblocker"];

@@ -44,6 +44,17 @@ pub enum Blocker {
     Internal(&'static str),
 }
 
+impl Blocker {
+    /// The monitor or synchronizer in question, for the `Thread` that is blocked.
+    fn object(&self, thread: Obj) -> Option<Obj> {
+        match self {
+            Blocker::Monitor(object) | Blocker::Notification(object) => Some(object.get()),
+            Blocker::Park => thread.get_ref("parkBlocker"),
+            _ => None,
+        }
+    }
+}
+
 /// Why a blocked thread runs again.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Wake {
@@ -109,11 +120,7 @@ impl Thread {
 
     /// The monitor or synchronizer on which it is blocked.
     pub fn awaited_object(&self) -> Option<Obj> {
-        match self.blocker()? {
-            Blocker::Monitor(object) | Blocker::Notification(object) => Some(object.get()),
-            Blocker::Park => self.current_object()?.get_ref("parkBlocker"),
-            _ => None,
-        }
+        self.blocker()?.object(self.current_object()?)
     }
 
     pub fn has_deadline(&self) -> bool {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::continuation::{Unmounting, mark_notified};
+use super::continuation::mark_notified;
 use super::{Blocker, Stack, ThreadRef, Wake};
 use crate::heap::object::{CONTENDED, HASH_SHIFT, LOCKED};
 use crate::heap::{Obj, Root};
@@ -99,7 +99,7 @@ impl Vm {
         while object.get().word() & LOCKED != 0 {
             let Some(thread) = self.unmountable_thread() else { return };
             self.add_entrant(object, Waiter::Virtual(thread.clone(), self.stack()));
-            self.unmount(&thread, Unmounting::ToLock).await;
+            self.unmount(&thread, Blocker::Monitor(object.clone()), None).await;
             self.leave_queues(object.get());
         }
     }
@@ -182,14 +182,6 @@ impl Vm {
         self.stack().locks().iter().rev().any(|&entry| entry & !REENTRY == object.address())
     }
 
-    /// The thread that holds the object's monitor.
-    pub fn monitor_owner(self, object: Obj) -> Option<ThreadRef> {
-        self.threads().into_iter().find(|thread| {
-            let has_let_go = matches!(thread.blocker(), Some(Blocker::Monitor(root) | Blocker::Notification(root)) if root.get() == object);
-            !has_let_go && thread.stack.get().locks().contains(&object.address())
-        })
-    }
-
     #[cold]
     fn not_owner(self) -> Throw {
         const CLASS: &str = "java/lang/IllegalMonitorStateException";
@@ -211,7 +203,7 @@ impl Vm {
         // Its lock-stack entries stay, for the same depth afterwards.
         self.release(object.get());
         let was_notified = if let Some(thread) = virtual_thread {
-            self.unmount(&thread, Unmounting::ToWait(timeout_millis)).await;
+            self.unmount(&thread, Blocker::Notification(object.clone()), timeout_millis).await;
             self.leave_queues(object.get());
             self.await_release_unmounted(object).await;
             thread.get().get("notified")

@@ -48,6 +48,7 @@ pub struct Scheduler {
     timers: RefCell<BTreeMap<(u64, u32), ThreadRef>>,
     pub(super) monitors: Monitors,
     next_id: Cell<u32>,
+    spins: Cell<u32>,
     slice_end: Cell<u64>,
     run_end: Cell<u64>,
     /// When running time was last charged to a thread, and all that has been charged.
@@ -188,7 +189,7 @@ impl Vm {
             |wanted: fn(&Blocker) -> bool| self.threads().iter().any(|t| t.blocker().as_ref().is_some_and(wanted));
         let reading_stdin = || waits_for(|blocker| matches!(blocker, Blocker::Stdin));
         let timers = self.scheduler.timers.borrow();
-        let can_wake = timers.values().any(|thread| !thread.is_housekeeping.get())
+        let can_wake = timers.values().any(|thread| !thread.is_idling())
             || waits_for(|blocker| matches!(blocker, Blocker::Stdin | Blocker::Host));
         if !can_wake {
             return Status::Deadlock(self.deadlock_report());
@@ -320,6 +321,17 @@ impl Vm {
     pub async fn yield_now(self) {
         self.scheduler.slice_end.set(0);
         self.checkpoint().await;
+    }
+
+    /// `Thread.onSpinWait`. No other thread can change anything while this one spins, so it soon gives way.
+    pub fn spin(self) {
+        const SPINS_PER_TURN: u32 = 64;
+        let spins = self.scheduler.spins.get().wrapping_add(1);
+        self.scheduler.spins.set(spins);
+        if spins.is_multiple_of(SPINS_PER_TURN) && !self.scheduler.ready.borrow().is_empty() {
+            self.scheduler.slice_end.set(0);
+            self.request_attention();
+        }
     }
 
     /// Blocks the running thread until [`Vm::wake`], or for at most `timeout_nanos`.

@@ -104,6 +104,10 @@ pub struct Stack {
     pub parent: Cell<Option<Ptr<Stack>>>,
     /// How many of `Continuation.pin` are in force.
     pub pins: Cell<u32>,
+    /// The virtual thread whose stack it is.
+    pub(super) virtual_thread: RefCell<Option<Root>>,
+    /// The monitor for which that thread has left its carrier.
+    pub(super) blocker: RefCell<Option<super::Blocker>>,
     /// Its virtual thread is in a queue of a monitor.
     pub(super) is_queued: Cell<bool>,
     /// It has not run since a collection saw that it holds no young reference.
@@ -132,6 +136,8 @@ impl Stack {
             thrown: RefCell::default(),
             parent: Cell::new(None),
             pins: Cell::new(0),
+            virtual_thread: RefCell::default(),
+            blocker: RefCell::default(),
             is_queued: Cell::new(false),
             is_tenured: Cell::new(false),
             watches: Watches::default(),

@@ -42,7 +42,7 @@ const SAME_EVERYWHERE = [
 ];
 
 /** Ends a run that hangs. No test depends on being faster. */
-const GIVE_UP_MS = Number(process.env.GIVE_UP_SECONDS ?? 600) * 1000;
+const GIVE_UP_MS = Number(process.env.GIVE_UP_SECONDS ?? 300) * 1000;
 
 export function run(command: string, args: string[], stdin: Uint8Array | string): Promise<Outcome> {
   return new Promise((resolve) => {

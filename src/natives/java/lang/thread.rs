@@ -34,6 +34,10 @@ pub fn register(registry: &mut Registry) {
         .leaf("start0", Vm::start_thread)
         .leaf("isAlive", |_, this: Obj| Ok(this.green_thread().is_some()))
         .leaf("holdsLock", |vm: Vm, object: Obj| Ok(vm.holds_lock(object)))
+        .intrinsic("onSpinWait", |vm: Vm| {
+            vm.spin();
+            Ok(())
+        })
         .resumable("yield", yield_now)
         .resumable("yield0", yield_now)
         .resumable("sleep", |vm, millis: i64| sleep(vm, millis.saturating_mul(1_000_000)))

@@ -108,12 +108,12 @@ fn describe(vm: Vm, info: &Root, thread: ThreadRef, detail: Detail) -> Result<Sl
     // Without a walk of the heap, only the synchronizers that some thread waits for are known.
     let mut synchronizers = Vec::new();
     for waiter in vm.threads().into_iter().filter(|_| detail.synchronizers) {
-        let is_held = waiter.is_parked() && vm.awaited_thread(waiter) == Some(thread);
+        let is_held = waiter.is_parked() && vm.awaited_thread(waiter) == Some(object);
         synchronizers.extend(waiter.awaited_object().filter(|lock| is_held && !synchronizers.contains(lock)));
     }
     let mut arguments = Slots::default();
     arguments.add(info).add(object).add(thread.status()).add(thread.awaited_object());
-    arguments.add(vm.awaited_thread(thread).and_then(|owner| owner.object()));
+    arguments.add(vm.awaited_thread(thread));
     arguments.add(thread.times_blocked.get()).add(-1i64).add(thread.times_waited.get()).add(-1i64);
     arguments.add(vm.stack_trace_of(stack, detail.depth as usize)?);
     let unknown_depths = vm.array_from(&vec![-1; monitors.len()])?;
