@@ -1,4 +1,4 @@
-// Compiles with the real javac, and runs a program on HotSpot or on Glassjar. docs/testing.md lists the switches.
+// Compiles with the real javac, and runs a program on HotSpot or on Glassjar. docs/compatibility.md lists the switches.
 
 import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
@@ -42,7 +42,7 @@ const SAME_EVERYWHERE = [
 ];
 
 /** Ends a run that hangs. No test depends on being faster. */
-const GIVE_UP_MS = Number(process.env.GIVE_UP_SECONDS ?? 300) * 1000;
+const GIVE_UP_MS = Number(process.env.GIVE_UP_SECONDS ?? 120) * 1000;
 
 export function run(command: string, args: string[], stdin: Uint8Array | string): Promise<Outcome> {
   return new Promise((resolve) => {
