@@ -72,7 +72,7 @@ impl Vm {
         let names = || (self.describe_loader(loader), class.binary_name());
         match loader.recorded_class(&class.name) {
             Some(recorded) if recorded == class && !is_defining => return Ok(()),
-            Some(recorded) => {
+            Some(_) => {
                 let (who, name) = names();
                 return Err(linkage_error(match self.is_java8() {
                     true => format!(

@@ -4,15 +4,15 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import type { VmEvent } from "../../www/api/index.ts";
+import type { LoaderEvent, VmEvent } from "../../www/api/index.ts";
 import { folderWith } from "../api/support.ts";
 import { compiledCases } from "../support/cases.ts";
 import { glassjar, hotspot, javas } from "../support/jvm.ts";
 
 /** These define classes until memory runs out, or tens of thousands of them. */
 const UNBOUNDED = /metaspace-limit|many-loaders/;
-/** The JDK's own classes, and those that it generates. */
-const NOT_OWN = /^(java|javax|jdk|sun|com\.sun|org\.(w3c|xml))\.|[/+]|\$Proxy\d/;
+/** The classes of the JDK and its vendor, and those that it generates. */
+const NOT_OWN = /^(java|javax|jdk|sun|com\.(sun|azul)|org\.(w3c|xml))\.|[/+]|\$Proxy\d/;
 
 const STEPS = {
   load: /\] (\S+) source: |\[Loaded (\S+) from /,
@@ -24,6 +24,12 @@ const STEPS = {
 function step(kind: string, name: string): string[] {
   const dotted = name.replace(/\/(?!0x|\d)/g, ".");
   return NOT_OWN.test(dotted) ? [] : [`${kind} ${dotted.replace(/[^ -~]+/g, "?")}`];
+}
+
+/** HotSpot also logs a verification that fails, and a class that is then refused as a duplicate or by a constraint. */
+function loggedKind(event: LoaderEvent): string {
+  if (event.kind !== "error") return event.kind;
+  return event.phase === "verify" || (event.phase === "load" && event.throwable === "java.lang.LinkageError") ? event.phase : "error";
 }
 
 function loggedSteps(log: string): string[] {
@@ -45,8 +51,7 @@ for (const java of javas) {
         const kinds = java === 8 ? ["load"] : Object.keys(STEPS);
         const steps = events.flatMap((event) => {
           if (event.kind === "console") return [];
-          // HotSpot logs the end of a verification that fails too.
-          const kind = event.kind === "error" && event.phase === "verify" ? "verify" : event.kind;
+          const kind = loggedKind(event);
           return kinds.includes(kind) ? step(kind, event.class).map((text) => ({ text, thread: event.thread })) : [];
         });
         if (steps.some(({ thread }) => thread !== "main")) return context.skip("other threads load its classes too");
