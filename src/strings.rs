@@ -64,6 +64,9 @@ impl Obj {
 
     /// A `String` as Rust text; a lone surrogate becomes U+FFFD.
     pub fn to_text(self) -> String {
+        if let Chars::Latin1(bytes) = self.chars() {
+            return bytes.iter().copied().map(char::from).collect();
+        }
         char::decode_utf16(self.chars().units()).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
     }
 

@@ -18,8 +18,8 @@ pub use kinds::*;
 
 /// How many bytes of records may wait before the VM should return to its host.
 const BACKLOG_LIMIT: usize = 256 << 10;
-/// What one event counts for in the backlog.
-const EVENT_WEIGHT: usize = 128;
+/// What one event counts for in the backlog: about its encoded size.
+const EVENT_WEIGHT: usize = 256;
 /// The tag and the two lengths of an encoded record.
 const ENCODED_HEADER_SIZE: usize = 9;
 
@@ -98,17 +98,23 @@ impl Record {
     }
 
     fn encode(&self, encoded: &mut Vec<u8>) {
-        let (tag, json, output) = match self {
-            Record::Event(event) => (0, serde_json::to_vec(event), &[][..]),
-            Record::Console(Output { seq, stream, bytes, stamp }) => {
-                (*stream as u8, serde_json::to_vec(&(seq, &stamp.thread, stamp.time)), &bytes[..])
+        let (tag, output) = match self {
+            Record::Event(_) => (0, &[][..]),
+            Record::Console(output) => (output.stream as u8, &output.bytes[..]),
+        };
+        encoded.push(tag);
+        let length_at = encoded.len();
+        encoded.extend([0, output.len() as u32].map(u32::to_le_bytes).as_flattened());
+        let json_start = encoded.len();
+        let written = match self {
+            Record::Event(event) => serde_json::to_writer(&mut *encoded, event),
+            Record::Console(Output { seq, stamp, .. }) => {
+                serde_json::to_writer(&mut *encoded, &(seq, &stamp.thread, stamp.time))
             }
         };
-        let json = json.expect("events hold only strings, numbers and lists");
-        encoded.push(tag);
-        encoded.extend_from_slice(&(json.len() as u32).to_le_bytes());
-        encoded.extend_from_slice(&(output.len() as u32).to_le_bytes());
-        encoded.extend_from_slice(&json);
+        written.expect("events hold only strings, numbers and lists");
+        let json_length = (encoded.len() - json_start) as u32;
+        encoded[length_at..][..4].copy_from_slice(&json_length.to_le_bytes());
         encoded.extend_from_slice(output);
     }
 }

@@ -206,19 +206,23 @@ impl Vm {
 
     /// `is_called`: Java code called the loader's method, so it may be another loader that delegates.
     fn open_hop(self, loader: LoaderRef, name: &[u8], need: Need, is_called: bool) -> Hop {
-        let is_jdk = loader.recorded_class(name).map_or_else(|| self.is_jdk_name(name), |class| class.is_jdk);
         let delegator = self.watches().borrow().last().filter(|last| last.is_about(name)).map(|last| last.loader);
         // A loader may also delegate through `Class.forName`.
         let delegator = delegator.filter(|_| is_called || self.is_in_for_name(need));
+        let inherited = delegator.and_then(|_| {
+            self.with_hop(None, |outer| {
+                outer.has_delegated = true;
+                outer.is_jdk
+            })
+        });
+        let known = inherited.or_else(|| loader.recorded_class(name).map(|class| class.is_jdk));
+        let is_jdk = known.unwrap_or_else(|| self.is_jdk_name(name));
         let mut hop = Hop { is_jdk, has_missed: false, has_delegated: false, reports_absence: false };
         let by = match delegator {
-            Some(delegator) => {
-                self.with_hop(None, |outer| outer.has_delegated = true);
-                self.wants(Kind::Request, is_jdk).then(|| Requester::Loader {
-                    loader: self.loader_name(delegator),
-                    shortcut: self.is_shortcut(delegator, loader),
-                })
-            }
+            Some(delegator) => self.wants(Kind::Request, is_jdk).then(|| Requester::Loader {
+                loader: self.loader_name(delegator),
+                shortcut: self.is_shortcut(delegator, loader),
+            }),
             None if is_called || self.is_in_for_name(need) => {
                 let caller = self.caller();
                 // The bootstrap loader's native answers null, and leaves the throwing to its caller.

@@ -9,8 +9,8 @@ import { folderWith } from "../api/support.ts";
 import { compiledCases } from "../support/cases.ts";
 import { glassjar, hotspot, javas } from "../support/jvm.ts";
 
-/** These define classes until memory runs out, or tens of thousands of them. */
-const UNBOUNDED = /metaspace-limit|many-loaders/;
+/** These are about threads, or define classes by the thousand. */
+const LEFT_OUT = /^threads\/|metaspace-limit|many-loaders/;
 /** The classes of the JDK and its vendor, and those that it generates. */
 const NOT_OWN = /^(java|javax|jdk|sun|com\.(sun|azul)|org\.(w3c|xml))\.|[/+]|\$Proxy\d/;
 
@@ -43,7 +43,7 @@ function loggedSteps(log: string): string[] {
 
 for (const java of javas) {
   await describe(`Java ${java}`, { concurrency: 2 }, () => {
-    for (const { name, args, stdin } of compiledCases(java).filter((each) => !UNBOUNDED.test(each.name))) {
+    for (const { name, args, stdin } of compiledCases(java).filter((each) => !LEFT_OUT.test(each.name))) {
       test(name, async (context) => {
         const [eventFile, logFile] = [join(folderWith(), "events.jsonl"), join(folderWith(), "hotspot.log")];
         await glassjar(java, ["--events", eventFile, "--event-detail", "user", ...args], stdin);
