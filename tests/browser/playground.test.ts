@@ -205,6 +205,7 @@ test("endless output keeps its end, says so, and can be stopped", async () => {
   await site.status("Stopped");
   const output = await site.output();
   assert.ok(output.length <= 2_000_000 && !output.includes("number 0\n"));
+  await page.waitForFunction((view) => view && view.scrollHeight - view.scrollTop - view.clientHeight < 2, await page.locator(".console-body").elementHandle());
 });
 
 test("with 100,000 events only the rows in view are drawn", async () => {

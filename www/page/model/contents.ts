@@ -28,6 +28,11 @@ export function contentsOf({ files }: Entry): Summary {
   return summary;
 }
 
+/** Spares a second look through a large jar that has just been examined. */
+export function rememberContents({ files }: Entry, { classes, mainClasses }: Summary): void {
+  summaries.set(files, { classes, mainClasses });
+}
+
 export function mainClassesOf({ entries }: Project): string[] {
   return [...new Set(entries.filter(({ place }) => place !== "folder").flatMap((entry) => contentsOf(entry).mainClasses))];
 }

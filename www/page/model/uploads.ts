@@ -1,8 +1,9 @@
 /** Brings picked or dropped files into a project. A file that is refused does not hold up the others. */
 
 import { toProblem } from "../../api/errors.ts";
-import { examine, limits, type Problem } from "../../api/index.ts";
+import { type Contents, examine, limits, type Problem } from "../../api/index.ts";
 import { formatBytes, overLimit } from "../../api/limits.ts";
+import { rememberContents } from "./contents.ts";
 import { type Content, type Entry, entryNamed, isCode, isSource, newFolder, newJar, type Project, withEntry } from "./project.ts";
 
 /** By path; a dropped folder's name comes first. */
@@ -58,10 +59,14 @@ export function takeIn(uploads: Uploads, encoding?: string): Intake {
   const groups = Map.groupBy(uploads, ([path]) => /^[^/]+(?=\/)|^.+\.(jar|zip)$/i.exec(path)?.[0] ?? "");
   for (const [name, members] of groups) {
     const prefix = uploads.has(name) || name === "" ? "" : `${name}/`;
-    const files = tidyGroup(new Map(members.map(([path, bytes]) => [path.slice(prefix.length), bytes])), prefix, encoding, intake);
+    const contents = tidyGroup(new Map(members.map(([path, bytes]) => [path.slice(prefix.length), bytes])), prefix, encoding, intake);
     const rest: [string, Content][] = [];
+    if (!contents) continue;
+    const files = Object.entries(contents.files);
     for (const [path, bytes] of files) {
-      if (path.endsWith(".jar")) intake.entries.push(newJar(path.replaceAll("/", "_"), bytes));
+      const jar = path.endsWith(".jar") ? newJar(path.replaceAll("/", "_"), bytes) : undefined;
+      if (jar && files.length === 1) rememberContents(jar, contents);
+      if (jar) intake.entries.push(jar);
       else rest.push([path, editable(path, bytes)]);
     }
     const isData = !rest.some(([path]) => isCode(path));
@@ -72,13 +77,13 @@ export function takeIn(uploads: Uploads, encoding?: string): Intake {
 }
 
 /** Tidies the files together, setting aside those at fault one by one. */
-function tidyGroup(files: Uploads, prefix: string, encoding: string | undefined, intake: Intake): [string, Uint8Array][] {
+function tidyGroup(files: Uploads, prefix: string, encoding: string | undefined, intake: Intake): Contents | undefined {
   while (files.size > 0) {
     try {
       const contents = examine(Object.fromEntries(files), { encoding });
       const isLoose = (main: string) => contents.classes.some(({ name, file }) => name === main && !/\.jar$/i.test(file));
       intake.mainClasses.push(...contents.mainClasses.filter(isLoose));
-      return Object.entries(contents.files);
+      return contents;
     } catch (error) {
       const problem = toProblem(error);
       intake.problems.push(problem);
@@ -92,7 +97,7 @@ function tidyGroup(files: Uploads, prefix: string, encoding: string | undefined,
       files.delete(culprit);
     }
   }
-  return [];
+  return undefined;
 }
 
 export function editable(path: string, bytes: Uint8Array): Content {

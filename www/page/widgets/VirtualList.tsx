@@ -3,7 +3,7 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 const ROW_HEIGHT = 28;
 /** Rows drawn beyond each edge, so that scrolling shows no gap. */
-const MARGIN_ROWS = 12;
+const MARGIN_ROWS = 8;
 
 interface Props<Item> {
   label: string;
@@ -60,7 +60,6 @@ export function VirtualList<Item>({ label, items, selected, header, row, onSelec
       >
         {shown.map((item, offset) => (
           <div
-            key={first + offset}
             id={`${id}-${first + offset}`}
             role="option"
             aria-selected={first + offset === selected}
