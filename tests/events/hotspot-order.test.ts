@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import type { LoaderEvent, VmEvent } from "../../www/api/index.ts";
 import { folderWith } from "../api/support.ts";
 import { compiledCases } from "../support/cases.ts";
@@ -13,6 +14,9 @@ import { glassjar, hotspot, javas } from "../support/jvm.ts";
 const LEFT_OUT = /^threads\/|metaspace-limit|many-loaders/;
 /** The classes of the JDK and its vendor, and those that it generates. */
 const NOT_OWN = /^(java|javax|jdk|sun|com\.(sun|azul)|org\.(w3c|xml))\.|[/+]|\$Proxy\d/;
+
+/** HotSpot verifies methods in the order of their names' addresses, so what that loads can vary from run to run. */
+const HOTSPOT_RUNS = 8;
 
 const STEPS = {
   load: /\] (\S+) source: |\[Loaded (\S+) from /,
@@ -58,10 +62,14 @@ for (const java of javas) {
 
         // C2 loads the classes in the signatures of the methods that it compiles.
         const logging = java === 8 ? "-verbose:class" : `-Xlog:class+load,class+init:file=${logFile}::filecount=0`;
-        const { stdout } = await hotspot(java, ["-XX:TieredStopAtLevel=1", logging, ...args], stdin);
-        const expected = loggedSteps(java === 8 ? stdout : readFileSync(logFile, "utf8"));
+        const ours = steps.map(({ text }) => text);
+        let expected: string[] = [];
+        for (let run = 0; run < HOTSPOT_RUNS && !isDeepStrictEqual(ours, expected); run++) {
+          const { stdout } = await hotspot(java, ["-XX:TieredStopAtLevel=1", logging, ...args], stdin);
+          expected = loggedSteps(java === 8 ? stdout : readFileSync(logFile, "utf8"));
+        }
         assert.ok(expected.includes("load Main"));
-        assert.deepEqual(steps.map(({ text }) => text), expected);
+        assert.deepEqual(ours, expected);
       });
     }
   });
