@@ -4,13 +4,14 @@
 use crate::heap::Obj;
 use crate::heap::object::ARRAY_DATA;
 use crate::mem::{self, Addr};
-use crate::strings::Chars;
 use crate::throw::{Result, Throw};
 use crate::value::{IntoJava, Kind};
 use crate::vm::Vm;
 
 enum Piece {
-    String(Obj),
+    /// The array of a string, in either of its codings.
+    Latin1(Obj),
+    Utf16(Obj),
     Word(&'static [u8]),
     Char(u16),
     Integer(i64),
@@ -20,42 +21,52 @@ enum Piece {
 /// one between each two literals. Every reference is a string or null.
 pub fn join(vm: Vm, arguments: Addr) -> Result<u64> {
     let (mut length, mut is_wide) = (0u64, false);
-    for_each_piece(arguments, |piece| {
-        let (units, needs_width) = match piece {
-            Piece::String(string) => match string.chars() {
-                Chars::Latin1(bytes) => (bytes.len(), false),
-                Chars::Utf16(units) => (units.len(), true),
-            },
-            Piece::Word(word) => (word.len(), false),
-            Piece::Char(unit) => (1, unit > 0xFF),
-            Piece::Integer(value) => (decimal_length(value) as usize, false),
-        };
-        length += units as u64;
-        is_wide |= needs_width;
-    });
+    for_each_piece(
+        vm,
+        arguments,
+        #[inline(always)]
+        |piece| {
+            let (units, needs_width) = match piece {
+                Piece::Latin1(bytes) => (bytes.length(), false),
+                Piece::Utf16(bytes) => (bytes.length() / 2, true),
+                Piece::Word(word) => (word.len() as u32, false),
+                Piece::Char(unit) => (1, unit > 0xFF),
+                Piece::Integer(value) => (decimal_length(value), false),
+            };
+            length += u64::from(units);
+            is_wide |= needs_width;
+        },
+    );
     let size = i32::try_from(length << u32::from(is_wide))
         .map_err(|_| Throw::out_of_memory("Overflow: String length out of range"))?;
     let (value, string) = (vm.new_primitive_array(Kind::Byte, size)?, vm.new_object(vm.known.string()));
     string.write(vm.known.string_value.get(), value);
     if is_wide {
         string.write(vm.known.string_coder.get(), 1i8);
-        fill::<2>(arguments, value.address() + ARRAY_DATA);
+        fill::<2>(vm, arguments, value.address() + ARRAY_DATA);
     } else {
-        fill::<1>(arguments, value.address() + ARRAY_DATA);
+        fill::<1>(vm, arguments, value.address() + ARRAY_DATA);
     }
     Ok(string.into_bits())
 }
 
 #[inline(always)]
-fn for_each_piece(arguments: Addr, mut visit: impl FnMut(Piece)) {
-    let text = |string: Option<Obj>| string.map_or(Piece::Word(b"null"), Piece::String);
+fn for_each_piece(vm: Vm, arguments: Addr, mut visit: impl FnMut(Piece)) {
+    let (value, coder) = (vm.known.string_value.get(), vm.known.string_coder.get());
+    let text = |string: Option<Obj>| match string
+        .and_then(|string| Some((string.read::<Option<Obj>>(value)?, string.read::<bool>(coder))))
+    {
+        Some((bytes, false)) => Piece::Latin1(bytes),
+        Some((bytes, true)) => Piece::Utf16(bytes),
+        None => Piece::Word(b"null"),
+    };
     let (literals, letters) =
         (mem::load::<Obj>(arguments).references(), mem::load::<Obj>(arguments + 4).elements::<u8>());
     let mut operand = arguments + 8;
     for (place, &literal) in literals.iter().enumerate() {
         // An empty literal is null.
-        if let Some(literal) = literal {
-            visit(Piece::String(literal));
+        if literal.is_some() {
+            visit(text(literal));
         }
         let Some(&letter) = letters.get(place) else { return };
         visit(match letter {
@@ -69,12 +80,13 @@ fn for_each_piece(arguments: Addr, mut visit: impl FnMut(Piece)) {
     }
 }
 
+#[inline(always)]
 fn decimal_length(value: i64) -> u32 {
     value.unsigned_abs().checked_ilog10().map_or(1, |log| log + 1) + u32::from(value < 0)
 }
 
 /// Writes the pieces from `next` on, in characters of `WIDTH` bytes.
-fn fill<const WIDTH: u32>(arguments: Addr, mut next: Addr) {
+fn fill<const WIDTH: u32>(vm: Vm, arguments: Addr, mut next: Addr) {
     let put = |start: Addr, place: u32, unit: u16| match WIDTH {
         1 => mem::store(start + place, unit as u8),
         _ => mem::store(start + 2 * place, unit),
@@ -83,32 +95,33 @@ fn fill<const WIDTH: u32>(arguments: Addr, mut next: Addr) {
         bytes.iter().zip(0..).for_each(|(&byte, place)| put(start, place, byte.into()));
         bytes.len() as u32
     };
-    let copy = |from: Addr, to: Addr, units: usize| {
-        mem::copy_often_short(from, to, WIDTH * units as u32);
-        units as u32
-    };
-    for_each_piece(arguments, |piece| {
-        let units = match piece {
-            Piece::String(string) => match string.chars() {
-                Chars::Latin1(bytes) if WIDTH == 2 || bytes.is_empty() => widen(next, bytes),
-                Chars::Latin1(bytes) => copy(mem::address_of(bytes.as_ptr()), next, bytes.len()),
-                Chars::Utf16(units) => copy(mem::address_of(units.as_ptr()), next, units.len()),
-            },
-            Piece::Word(word) => widen(next, word),
-            Piece::Char(unit) => {
-                put(next, 0, unit);
-                1
-            }
-            Piece::Integer(value) => {
-                let (length, mut left) = (decimal_length(value), value.unsigned_abs());
-                put(next, 0, b'-'.into());
-                for place in (u32::from(value < 0)..length).rev() {
-                    put(next, place, u16::from(b'0') + (left % 10) as u16);
-                    left /= 10;
+    for_each_piece(
+        vm,
+        arguments,
+        #[inline(always)]
+        |piece| {
+            let units = match piece {
+                Piece::Latin1(bytes) if WIDTH == 2 => widen(next, bytes.elements()),
+                Piece::Latin1(bytes) | Piece::Utf16(bytes) => {
+                    mem::copy_often_short(bytes.address() + ARRAY_DATA, next, bytes.length());
+                    bytes.length() / WIDTH
                 }
-                length
-            }
-        };
-        next += WIDTH * units;
-    });
+                Piece::Word(word) => widen(next, word),
+                Piece::Char(unit) => {
+                    put(next, 0, unit);
+                    1
+                }
+                Piece::Integer(value) => {
+                    let (length, mut left) = (decimal_length(value), value.unsigned_abs());
+                    put(next, 0, b'-'.into());
+                    for place in (u32::from(value < 0)..length).rev() {
+                        put(next, place, u16::from(b'0') + (left % 10) as u16);
+                        left /= 10;
+                    }
+                    length
+                }
+            };
+            next += WIDTH * units;
+        },
+    );
 }
