@@ -69,7 +69,7 @@ for (const java of javas) {
   await test(`mutants fare on Java ${java} as they do on HotSpot`, async (context) => {
     const quietCrashes = ['-XX:+SuppressFatalErrorMessage', '-XX:TieredStopAtLevel=1'];
     const expected = await runAll(hotspot, java, ['-Xmx128m', ...quietCrashes]);
-    const actual = await runAll(glassjar, java, ['-Xmx128m']);
+    const actual = await runAll(glassjar, java, ['-Xmx128m', ...(chosen('OPTIONS') ?? [])]);
     const accepted = expected.filter((mutant) => mutant.verdict === 'accepted').length;
     context.diagnostic(`HotSpot accepts ${accepted} of ${expected.length}`);
 
