@@ -49,7 +49,8 @@ for (const java of javas) {
       "demo.Demo.wrongType": () => 1.5,
     };
     const program = glassjar.start({ java, files, main: null, natives });
-    const call = (method: string, ...args: Parameters<typeof program.call>[1][]) => program.call(`demo.Demo.${method}`, ...args);
+    const call = (method: string, ...args: Parameters<typeof program.call>[1][]) =>
+      program.call(`demo.Demo.${method}`, ...args);
     after(() => program.stop());
 
     test("state lasts between calls", async () => {
@@ -57,8 +58,27 @@ for (const java of javas) {
     });
 
     test("values cross unchanged", async () => {
-      const arrays = [Int8Array.of(-1), Uint16Array.of(65_535), Int16Array.of(-2), Int32Array.of(-3), BigInt64Array.of(-4n), Float32Array.of(0.5), Float64Array.of(NaN)];
-      for (const value of [null, true, -0, 1.5, -(2n ** 63n), "", "中\0\ud800", "x".repeat(100_000), ["a", [1]], ...arrays]) {
+      const arrays = [
+        Int8Array.of(-1),
+        Uint16Array.of(65_535),
+        Int16Array.of(-2),
+        Int32Array.of(-3),
+        BigInt64Array.of(-4n),
+        Float32Array.of(0.5),
+        Float64Array.of(NaN),
+      ];
+      for (const value of [
+        null,
+        true,
+        -0,
+        1.5,
+        -(2n ** 63n),
+        "",
+        "中\0\ud800",
+        "x".repeat(100_000),
+        ["a", [1]],
+        ...arrays,
+      ]) {
         assert.deepEqual(await call("same", value), value);
       }
       assert.equal(await call("narrow", -1, 300, "c", 0.25, true), "-1300c0.25true");
@@ -72,7 +92,11 @@ for (const java of javas) {
     });
 
     test("exceptions cross as exceptions", async () => {
-      await assert.rejects(call("fail"), { name: "JavaException", message: "java.lang.IllegalStateException: no", javaStack: /at demo\.Demo\.fail\(Demo\.java:15\)/ });
+      await assert.rejects(call("fail"), {
+        name: "JavaException",
+        message: "java.lang.IllegalStateException: no",
+        javaStack: /at demo\.Demo\.fail\(Demo\.java:15\)/,
+      });
       await assert.rejects(call("narrow", 128, 0, "c", 0, true), { className: "java.lang.NoSuchMethodException" });
       await assert.rejects(call("hidden"), { className: "java.lang.NoSuchMethodException" });
       await assert.rejects(call("list"), /ArrayList cannot cross/);

@@ -27,7 +27,9 @@ interface Hosting {
 async function host(context: TestContext, { policy, fail }: Hosting = {}): Promise<string> {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url!, "http://localhost");
-    const file = pathname.startsWith("/glassjar/") ? join(packageFolder, pathname.slice(10)) : join(root, "examples/tutorial", pathname);
+    const file = pathname.startsWith("/glassjar/")
+      ? join(packageFolder, pathname.slice(10))
+      : join(root, "examples/tutorial", pathname);
     response.writeHead(fail?.(request) ?? (existsSync(file) || pathname === "/empty.html" ? 200 : 404), {
       "content-type": TYPES[extname(file)] ?? "application/octet-stream",
       "access-control-allow-origin": "*",
@@ -50,20 +52,33 @@ async function open(context: TestContext, url: string): Promise<Page> {
 
 /** Runs hello world `times` times; returns the last output or refusal, and the last progress. */
 function runHello(page: Page, module: string, options: { baseUrl?: string; times?: number } = {}) {
-  return page.evaluate(async ({ module, bytes, baseUrl, times = 1 }) => {
-    const { run } = (await import(module)) as typeof Api;
-    let [answer, loadedBytes] = ["", 0];
-    for (let round = 0; round < times; round++) {
-      const running = run({ files: { "Main.class": Uint8Array.from(bytes) }, baseUrl, onProgress: (progress) => ({ loadedBytes } = progress) });
-      answer = await running.then(({ stdout, problem }) => problem?.code ?? stdout, (error: Api.GlassjarError) => error.code);
-    }
-    return { answer, loadedBytes };
-  }, { module, bytes: hello, ...options });
+  return page.evaluate(
+    async ({ module, bytes, baseUrl, times = 1 }) => {
+      const { run } = (await import(module)) as typeof Api;
+      let [answer, loadedBytes] = ["", 0];
+      for (let round = 0; round < times; round++) {
+        const running = run({
+          files: { "Main.class": Uint8Array.from(bytes) },
+          baseUrl,
+          onProgress: (progress) => ({ loadedBytes } = progress),
+        });
+        answer = await running.then(
+          ({ stdout, problem }) => problem?.code ?? stdout,
+          (error: Api.GlassjarError) => error.code,
+        );
+      }
+      return { answer, loadedBytes };
+    },
+    { module, bytes: hello, ...options },
+  );
 }
 
 test("under a policy without unsafe-eval, with progress, and with one download for all runs", async (context) => {
   const requests: string[] = [];
-  const origin = await host(context, { policy: "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'", fail: ({ url }) => void requests.push(url!) });
+  const origin = await host(context, {
+    policy: "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+    fail: ({ url }) => void requests.push(url!),
+  });
   const page = await open(context, `${origin}/empty.html`);
   const first = await Promise.all([1, 2, 3].map(() => runHello(page, "/glassjar/index.js")));
   assert.ok(first.every(({ answer }) => answer === "hello") && first.some(({ loadedBytes }) => loadedBytes > 100_000));
@@ -99,7 +114,9 @@ test("200 runs in one page leave its memory flat", async (context) => {
   const session = await browser.newBrowserCDPSession();
   const residentBytes = async () => {
     const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-    const sizes = processInfo.map(({ id }) => (existsSync(`/proc/${id}`) ? Number(readFileSync(`/proc/${id}/statm`, "utf8").split(" ")[1]) : 0));
+    const sizes = processInfo.map(({ id }) =>
+      existsSync(`/proc/${id}`) ? Number(readFileSync(`/proc/${id}/statm`, "utf8").split(" ")[1]) : 0,
+    );
     return sizes.reduce((sum, pages) => sum + pages * 4096, 0);
   };
   const peaks = [0, 0];
@@ -123,10 +140,19 @@ test("examples/tutorial", async (context) => {
 for (const mode of ["build", "dev"]) {
   test(`examples/vite-app (${mode})`, async (context) => {
     const folder = folderWith();
-    cpSync(join(root, "examples/vite-app"), folder, { recursive: true, filter: (path) => !/(node_modules|dist)$/.test(path) });
+    cpSync(join(root, "examples/vite-app"), folder, {
+      recursive: true,
+      filter: (path) => !/(node_modules|dist)$/.test(path),
+    });
     // Vite treats a linked package as the app's own source, and an installed one as a dependency to pre-bundle.
     cpSync(packageFolder, join(folder, "node_modules/glassjar"), { recursive: true });
-    const config = { root: folder, logLevel: "error", base: "/app/", preview: { port: 0 }, server: { port: 0 } } as const;
+    const config = {
+      root: folder,
+      logLevel: "error",
+      base: "/app/",
+      preview: { port: 0 },
+      server: { port: 0 },
+    } as const;
     if (mode === "build") await build(config);
     const server = mode === "build" ? await preview(config) : await (await createViteServer(config)).listen();
     context.after(() => server.close());

@@ -13,17 +13,23 @@ const library = javac({
   "Loader.java": "public class Loader extends ClassLoader { public Loader(ClassLoader parent) { super(parent); } }",
 });
 const cwd = folderWith({
-  ...under("out/", javac({
-    "Main.java": mainClass(`boolean asserts = false; assert asserts = true;
+  ...under(
+    "out/",
+    javac({
+      "Main.java": mainClass(`boolean asserts = false; assert asserts = true;
       System.out.println(System.getProperty("a") + " " + asserts + " " + java.util.Arrays.asList(args) + " " + System.in.read());
       System.out.println(System.getProperty("java.class.path") + " " + ClassLoader.getSystemClassLoader().getClass().getName());
       try { ClassLoader loader = Class.forName("Lib").getClassLoader(); System.out.println(loader == null ? null : loader.getClass()); }
       catch (ClassNotFoundException e) { System.out.println(e); }
       System.exit(7);`),
-    "NoMain.java": "public class NoMain {}",
-    "Spin.java": mainClass('System.out.print("started"); while (true) {}', "Spin"),
-    "Bytes.java": mainClass("for (int b; (b = System.in.read()) >= 0; ) System.out.write(b); System.out.flush();", "Bytes"),
-  })),
+      "NoMain.java": "public class NoMain {}",
+      "Spin.java": mainClass('System.out.print("started"); while (true) {}', "Spin"),
+      "Bytes.java": mainClass(
+        "for (int b; (b = System.in.read()) >= 0; ) System.out.write(b); System.out.flush();",
+        "Bytes",
+      ),
+    }),
+  ),
   "lib/lib.jar": zip(library),
 });
 symlinkSync(join(cwd, "lib/lib.jar"), join(cwd, "link.jar"));
@@ -58,7 +64,8 @@ for (const java of javas) {
     for (const option of ["-verbose:class", java === 8 ? "-XX:+TraceClassLoading" : "-Xlog:class+load"]) {
       test(option, async () => {
         const line = `${option} -cp ${join(cwd, "out")} Main`;
-        const shape = ({ stdout }: { stdout: string }) => stdout.match(/^\[.* Main .*/m)?.[0].replace(/^\[[\d.]+s\]/, "[time]");
+        const shape = ({ stdout }: { stdout: string }) =>
+          stdout.match(/^\[.* Main .*/m)?.[0].replace(/^\[[\d.]+s\]/, "[time]");
         const [actual, expected] = await Promise.all([ours(line), theirs(line)]);
         assert.ok(shape(expected));
         assert.equal(shape(actual), shape(expected));
@@ -67,8 +74,17 @@ for (const java of javas) {
     }
 
     test("JUnit from the system's jars, which are links with a Class-Path", async () => {
-      const tests = folderWith(javac({ "T.java": "public class T { @org.junit.Test public void passes() {} }" }, 8, ["-cp", jar("junit4")]));
-      const { status, stdout } = await cli(tests, ["--java", `${java}`, "-cp", `.:${jar("junit4")}`, "org.junit.runner.JUnitCore", "T"]);
+      const tests = folderWith(
+        javac({ "T.java": "public class T { @org.junit.Test public void passes() {} }" }, 8, ["-cp", jar("junit4")]),
+      );
+      const { status, stdout } = await cli(tests, [
+        "--java",
+        `${java}`,
+        "-cp",
+        `.:${jar("junit4")}`,
+        "org.junit.runner.JUnitCore",
+        "T",
+      ]);
       assert.match(stdout, /^OK \(1 test\)$/m);
       assert.equal(status, 0);
     });
@@ -81,8 +97,14 @@ test("long input passes through", async () => {
 });
 
 test("a program that asks what is available gets the input of a file or a pipe", async () => {
-  const folder = folderWith({ ...classesRunning("do System.out.print(System.in.available() + \",\"); while (args.length < 1 && System.in.available() == 0);"), "in.txt": "abc" });
-  const shell = (line: string) => command("sh", ["-c", line, process.execPath, join(packageFolder, "cli.js")], { cwd: folder });
+  const folder = folderWith({
+    ...classesRunning(
+      'do System.out.print(System.in.available() + ","); while (args.length < 1 && System.in.available() == 0);',
+    ),
+    "in.txt": "abc",
+  });
+  const shell = (line: string) =>
+    command("sh", ["-c", line, process.execPath, join(packageFolder, "cli.js")], { cwd: folder });
   assert.equal((await shell('"$0" "$1" Main once < in.txt')).stdout, "3,");
   assert.equal((await shell('cat in.txt | "$0" "$1" Main')).status, 0);
 });
@@ -94,7 +116,10 @@ test("--timeout exits with 124", async () => {
 test("--events writes JSON Lines", async () => {
   const folder = folderWith(classesRunning('System.out.print("<b>");'));
   await cli(folder, ["--events=events.jsonl", "Main"]);
-  const events = readFileSync(join(folder, "events.jsonl"), "utf8").trimEnd().split("\n").map((line) => JSON.parse(line) as VmEvent);
+  const events = readFileSync(join(folder, "events.jsonl"), "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line) as VmEvent);
   assert.ok(events.some((event) => event.kind === "load" && event.class === "Main" && event.loader === "app"));
   assert.ok(events.some((event) => event.kind === "console" && event.text === "<b>"));
 });
@@ -102,17 +127,24 @@ test("--events writes JSON Lines", async () => {
 test("a source compiles against -cp and the sources that it uses", async () => {
   const folder = folderWith({
     "src/app/Main.java": `package app; import util.*; ${mainClass("System.out.print(Helper.A + Tools.B + new com.google.gson.Gson().toJson(args));")}`,
-    "src/app/Helper.java": "package app; class Helper { static String A = \"a\"; }",
+    "src/app/Helper.java": 'package app; class Helper { static String A = "a"; }',
     "src/app/Unrelated.java": "this does not compile",
-    "src/util/Tools.java": "package util; public class Tools { public static String B = \"b\"; }",
+    "src/util/Tools.java": 'package util; public class Tools { public static String B = "b"; }',
   });
-  assert.deepEqual(await cli(folder, ["-cp", jar("gson"), "src/app/Main.java", "x"]), { status: 0, stdout: 'ab["x"]', stderr: "" });
+  assert.deepEqual(await cli(folder, ["-cp", jar("gson"), "src/app/Main.java", "x"]), {
+    status: 0,
+    stdout: 'ab["x"]',
+    stderr: "",
+  });
 });
 
 test("a compile error reads as javac's", async () => {
   const folder = folderWith({ "src/Main.java": "class Main {\n  Missing field;\n}\n" });
   const expected = await command(tool(25, "javac"), ["src/Main.java"], { cwd: folder });
-  assert.deepEqual(await cli(folder, ["src/Main.java"]), { ...expected, stderr: expected.stderr.replace("1 error\n", "") });
+  assert.deepEqual(await cli(folder, ["src/Main.java"]), {
+    ...expected,
+    stderr: expected.stderr.replace("1 error\n", ""),
+  });
 });
 
 test("--help, and refusals by name", async () => {

@@ -9,7 +9,8 @@ import { glassjar, javac, mainClass } from "./support.ts";
 const { compile, formatDiagnostic, run } = glassjar;
 const PROJECT = {
   "app/Main.java": `package app; import java.util.*; ${mainClass('List<lib.Box<String>> all = new ArrayList<>(); all.add(new lib.Box<>("é")); all.forEach(box -> System.out.println(box.value + 1));')}`,
-  "lib/Box.java": "package lib; public class Box<T> { public final T value; public Box(T value) { this.value = value; } }",
+  "lib/Box.java":
+    "package lib; public class Box<T> { public final T value; public Box(T value) { this.value = value; } }",
 };
 
 test("its classes are those of the native javac, byte for byte, each time", async () => {
@@ -28,11 +29,24 @@ for (const java of javas) {
       const { outcome, diagnostics } = await run({ java, files });
       const message = "incompatible types: String cannot be converted to int";
       assert.equal(outcome, "compile-error");
-      assert.deepEqual(diagnostics, [{
-        severity: "error", code: "compiler.err.prob.found.req", message, fixes: [],
-        file: "My Main.java", line: 2, column: 10, start: 30, end: 33, sourceLine: '\tint x = "中";',
-      }]);
-      assert.equal(formatDiagnostic(diagnostics[0]!), `My Main.java:2: error: ${message}\n\tint x = "中";\n\t        ^`);
+      assert.deepEqual(diagnostics, [
+        {
+          severity: "error",
+          code: "compiler.err.prob.found.req",
+          message,
+          fixes: [],
+          file: "My Main.java",
+          line: 2,
+          column: 10,
+          start: 30,
+          end: 33,
+          sourceLine: '\tint x = "中";',
+        },
+      ]);
+      assert.equal(
+        formatDiagnostic(diagnostics[0]!),
+        `My Main.java:2: error: ${message}\n\tint x = "中";\n\t        ^`,
+      );
     });
 
     test("one compile leaves nothing behind for the next", async () => {
@@ -46,19 +60,31 @@ for (const java of javas) {
 
     test("sources see the jars, and an unknown name gets its import", async () => {
       const jars = { "gson.jar": readFileSync(jar("gson")) };
-      const { diagnostics } = await compile({ java, files: { ...jars, "A.java": "class A { Gson gson; List<?> list; }" } });
-      assert.deepEqual(diagnostics.map(({ fixes }) => fixes[0]), [
-        { kind: "import", class: "com.google.gson.Gson" },
-        { kind: "import", class: "java.util.List" },
-      ]);
-      const files = { ...jars, "Main.java": mainClass("System.out.print(new com.google.gson.Gson().toJson(new int[] {1}));") };
+      const { diagnostics } = await compile({
+        java,
+        files: { ...jars, "A.java": "class A { Gson gson; List<?> list; }" },
+      });
+      assert.deepEqual(
+        diagnostics.map(({ fixes }) => fixes[0]),
+        [
+          { kind: "import", class: "com.google.gson.Gson" },
+          { kind: "import", class: "java.util.List" },
+        ],
+      );
+      const files = {
+        ...jars,
+        "Main.java": mainClass("System.out.print(new com.google.gson.Gson().toJson(new int[] {1}));"),
+      };
       assert.equal((await run({ java, files })).stdout, "[1]");
     });
 
     test("folders compile separately, whichever needs the other", async () => {
       const entries = [{ name: "lib", files: { "Box.java": PROJECT["lib/Box.java"] } }];
       const result = await compile({ java, files: { "Main.java": PROJECT["app/Main.java"] }, entries });
-      assert.deepEqual([Object.keys(result.classes), Object.keys(result.entries.lib!)], [["app/Main.class"], ["lib/Box.class"]]);
+      assert.deepEqual(
+        [Object.keys(result.classes), Object.keys(result.entries.lib!)],
+        [["app/Main.class"], ["lib/Box.class"]],
+      );
       assert.deepEqual(result.diagnostics, []);
     });
 
@@ -71,7 +97,8 @@ for (const java of javas) {
 }
 
 test("what only the other runtime has offers the switch", async () => {
-  const fixes = async (java: 8 | 25, text: string) => (await compile({ java, files: { "A.java": text } })).diagnostics[0]?.fixes;
+  const fixes = async (java: 8 | 25, text: string) =>
+    (await compile({ java, files: { "A.java": text } })).diagnostics[0]?.fixes;
   const zipfs = "com.sun.nio.zipfs.ZipDirectoryStream";
   assert.deepEqual(await fixes(25, "class A { ZipDirectoryStream s; }"), [{ kind: "java", java: 8, class: zipfs }]);
   assert.deepEqual(await fixes(25, "class A { sun.misc.Launcher s; }"), [{ kind: "java", java: 8 }]);

@@ -7,7 +7,18 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import type { RunOptions } from "../../www/api/index.ts";
 import { tool } from "../support/jvm.ts";
-import { bytesOf, classesRunning, cli, folderWith, glassjar, javac, mainClass, type Tree, under, zip } from "./support.ts";
+import {
+  bytesOf,
+  classesRunning,
+  cli,
+  folderWith,
+  glassjar,
+  javac,
+  mainClass,
+  type Tree,
+  under,
+  zip,
+} from "./support.ts";
 
 const SOURCE = `package com.example;
 // public class Decoy {
@@ -31,7 +42,10 @@ function jarByJdk(sign: boolean): Uint8Array {
   const jdk = (name: string, line: string) => execFileSync(tool(8, name), line.split(" "), { cwd, stdio: "pipe" });
   jdk("jar", "cfe app.jar com.example.Main com");
   if (sign) {
-    jdk("keytool", "-genkeypair -keyalg RSA -keystore keys -storepass testing -keypass testing -alias a -dname CN=Test");
+    jdk(
+      "keytool",
+      "-genkeypair -keyalg RSA -keystore keys -storepass testing -keypass testing -alias a -dname CN=Test",
+    );
     jdk("jarsigner", "-keystore keys -storepass testing app.jar a");
   }
   return readFileSync(join(cwd, "app.jar"));
@@ -71,7 +85,10 @@ const ORDINARY: Record<string, () => Tree> = {
     }),
   }),
   "a zipped IDE output with backslashes": () => ({
-    "out.zip": zip({ "out\\production\\x\\com\\example\\Main.class": main, "out\\production\\x\\com\\example\\Main$Inner.class": inner }),
+    "out.zip": zip({
+      "out\\production\\x\\com\\example\\Main.class": main,
+      "out\\production\\x\\com\\example\\Main$Inner.class": inner,
+    }),
   }),
   "a zipped project with sources, tests and a wrapper": () => ({
     "demo.zip": zip({
@@ -91,7 +108,10 @@ const ORDINARY: Record<string, () => Tree> = {
     "app.jar": zip({ ...manifest("Manifest-Version: 1.0\nMain-Class: com.exa\n mple.Main\n"), ...classes }),
   }),
   "a manifest with a Class-Path": () => ({
-    "app.jar": zip({ ...manifest("Main-Class: com.example.Main\nClass-Path: lib/my%20lib.jar\n"), "com/example/Main.class": main }),
+    "app.jar": zip({
+      ...manifest("Main-Class: com.example.Main\nClass-Path: lib/my%20lib.jar\n"),
+      "com/example/Main.class": main,
+    }),
     "lib/my lib.jar": zip({ "com/example/Main$Inner.class": inner }),
   }),
   "a source with a package but no folders": () => ({ "Main.java": SOURCE }),
@@ -105,7 +125,11 @@ describe("ordinary files", { concurrency: 2 }, () => {
       const files = make();
       const { stdout, stderr, exitCode } = await glassjar.run({ files });
       assert.deepEqual({ stdout, stderr, exitCode }, { stdout: EXPECTED, stderr: "", exitCode: 0 });
-      assert.deepEqual(await cli(folderWith(files), Object.keys(files).slice(0, 1)), { status: 0, stdout: EXPECTED, stderr: "" });
+      assert.deepEqual(await cli(folderWith(files), Object.keys(files).slice(0, 1)), {
+        status: 0,
+        stdout: EXPECTED,
+        stderr: "",
+      });
     });
   }
 
@@ -137,7 +161,11 @@ describe("ordinary files", { concurrency: 2 }, () => {
   test("a project's resources and data", async () => {
     const reader = classesRunning(`System.out.print(Main.class.getResourceAsStream("/a.txt").read() + " "
         + Main.class.getResourceAsStream("/b.txt").read() + " " + new java.io.FileInputStream("c.txt").read());`);
-    const project = { ...under("target/classes/", { ...reader, "a.txt": "a" }), "src/main/resources/b.txt": "b", "c.txt": "c" };
+    const project = {
+      ...under("target/classes/", { ...reader, "a.txt": "a" }),
+      "src/main/resources/b.txt": "b",
+      "c.txt": "c",
+    };
     assert.equal((await glassjar.run({ files: { "p.zip": zip(under("p/", project)) } })).stdout, "97 98 99");
   });
 });
@@ -147,26 +175,70 @@ describe("refusals", { concurrency: 2 }, () => {
   const modern = javac({ "Main.java": mainClass("") }, 25);
   const jar = zip(runnable);
   const REFUSED: [name: string, options: RunOptions & { files: Tree }, code: string, message: RegExp][] = [
-    ["source that is not UTF-8", { files: { "Main.java": concat("// ", Uint8Array.of(0xd6, 0xd0)) } }, "not-utf8", /Main\.java is not UTF-8.*GBK/],
-    ["source in UTF-16", { files: { "Main.java": Buffer.from(SOURCE.replace("，", ""), "utf16le") } }, "not-utf8", /Main\.java/],
+    [
+      "source that is not UTF-8",
+      { files: { "Main.java": concat("// ", Uint8Array.of(0xd6, 0xd0)) } },
+      "not-utf8",
+      /Main\.java is not UTF-8.*GBK/,
+    ],
+    [
+      "source in UTF-16",
+      { files: { "Main.java": Buffer.from(SOURCE.replace("，", ""), "utf16le") } },
+      "not-utf8",
+      /Main\.java/,
+    ],
     ["a class that is too new", { java: 8, files: modern }, "class-too-new", /Main\.class .*Java 25.*Choose Java 25/],
     ["a jar that is too new", { java: 8, files: { "new.jar": zip(modern) } }, "class-too-new", /new\.jar .*Java 25/],
     ["a dex file", { files: { "classes.dex": "dex\n035\0" } }, "android-dex", /classes\.dex is Android/],
-    ["a jar of dex code", { files: { "app.jar": zip({ "classes.dex": "dex\n035\0" }) } }, "android-dex", /app\.jar holds Android/],
-    ["an error page", { files: { "lib.jar": "<!DOCTYPE html><title>404</title>" } }, "html-page", /lib\.jar is a web page/],
+    [
+      "a jar of dex code",
+      { files: { "app.jar": zip({ "classes.dex": "dex\n035\0" }) } },
+      "android-dex",
+      /app\.jar holds Android/,
+    ],
+    [
+      "an error page",
+      { files: { "lib.jar": "<!DOCTYPE html><title>404</title>" } },
+      "html-page",
+      /lib\.jar is a web page/,
+    ],
     ["an empty jar", { files: { "lib.jar": "" } }, "empty-file", /lib\.jar is empty/],
     ["an empty source", { files: { "Main.java": "" } }, "empty-file", /Main\.java is empty/],
     ["an empty class", { files: { "Main.class": "" } }, "empty-file", /Main\.class is empty/],
-    ["a cut-off jar", { files: { "app.jar": jar.subarray(0, jar.length - 30) } }, "damaged-file", /app\.jar is cut off/],
-    ["a cut-off class", { files: { "Main.class": main.subarray(0, main.length - 1) } }, "damaged-file", /Main\.class is cut off/],
-    ["no main", { files: { "lib.jar": zip({ "com/example/Main$Inner.class": inner }) } }, "no-main", /No class has a main/],
+    [
+      "a cut-off jar",
+      { files: { "app.jar": jar.subarray(0, jar.length - 30) } },
+      "damaged-file",
+      /app\.jar is cut off/,
+    ],
+    [
+      "a cut-off class",
+      { files: { "Main.class": main.subarray(0, main.length - 1) } },
+      "damaged-file",
+      /Main\.class is cut off/,
+    ],
+    [
+      "no main",
+      { files: { "lib.jar": zip({ "com/example/Main$Inner.class": inner }) } },
+      "no-main",
+      /No class has a main/,
+    ],
     ["several mains", { files: { "app.jar": zip(two) } }, "several-mains", /: [AB], [AB]\. Choose/],
-    ["a zip that leads outside", { files: { "p.zip": zip({ "../Main.class": main }) } }, "bad-path", /inside its folder/],
+    [
+      "a zip that leads outside",
+      { files: { "p.zip": zip({ "../Main.class": main }) } },
+      "bad-path",
+      /inside its folder/,
+    ],
   ];
   for (const [name, options, code, message] of REFUSED) {
     test(name, async () => {
       await assert.rejects(glassjar.run(options), { name: "GlassjarError", code, message });
-      const { status, stderr } = await cli(folderWith(options.files), ["--java", `${options.java ?? 25}`, ...Object.keys(options.files)]);
+      const { status, stderr } = await cli(folderWith(options.files), [
+        "--java",
+        `${options.java ?? 25}`,
+        ...Object.keys(options.files),
+      ]);
       assert.equal(status, 1);
       assert.match(stderr, message);
     });
@@ -174,12 +246,20 @@ describe("refusals", { concurrency: 2 }, () => {
 
   test("the fixes say what to offer", async () => {
     await assert.rejects(glassjar.run({ java: 8, files: modern }), { fixes: [{ kind: "java", java: 25 }] });
-    await assert.rejects(glassjar.run({ files: two }), { fixes: [{ kind: "main", class: "A" }, { kind: "main", class: "B" }] });
+    await assert.rejects(glassjar.run({ files: two }), {
+      fixes: [
+        { kind: "main", class: "A" },
+        { kind: "main", class: "B" },
+      ],
+    });
   });
 
   test("two versions of one class", () => {
     const files = { ...classesRunning(""), "Main (1).class": classesRunning("new Object();")["Main.class"]! };
-    assert.throws(() => glassjar.examine(files), { code: "duplicate-class", message: /Main\.class and Main \(1\)\.class/ });
+    assert.throws(() => glassjar.examine(files), {
+      code: "duplicate-class",
+      message: /Main\.class and Main \(1\)\.class/,
+    });
   });
 
   test("a missing dependency", async () => {
@@ -190,7 +270,9 @@ describe("refusals", { concurrency: 2 }, () => {
 
   for (const java of [8, 25] as const) {
     test(`a window on Java ${java}`, async () => {
-      const files = classesRunning('System.out.print(new java.awt.Point(1, 2).y + " " + java.awt.Color.RED.getRed()); new javax.swing.JFrame();');
+      const files = classesRunning(
+        'System.out.print(new java.awt.Point(1, 2).y + " " + java.awt.Color.RED.getRed()); new javax.swing.JFrame();',
+      );
       const { stdout, problem } = await glassjar.run({ java, files });
       assert.deepEqual([stdout, problem?.code], ["2 255", "needs-window"]);
     });
@@ -199,7 +281,10 @@ describe("refusals", { concurrency: 2 }, () => {
   test("no cut of a class or a jar fails in any other way", () => {
     for (const [name, bytes] of Object.entries({ "Main.class": main, "app.jar": jar })) {
       for (let length = 0; length < bytes.length; length++) {
-        assert.throws(() => glassjar.examine({ [name]: bytes.subarray(0, length) }), { name: "GlassjarError", file: name });
+        assert.throws(() => glassjar.examine({ [name]: bytes.subarray(0, length) }), {
+          name: "GlassjarError",
+          file: name,
+        });
       }
     }
   });
@@ -209,8 +294,15 @@ test("examine finds the types of a source past comments, literals and annotation
   const text = `/* package no; */ package a . b; @SuppressWarnings({"class X {"}) final class First { char c = '{'; Object o = First.class; }
     public record Second(int x) { static class Nested { void main() {} } public static void main(String... a) { var s = """
       class Y {"""; } }`;
-  const { classes: found, mainClasses, files } = glassjar.examine({ "x.java": text, "Compact (1).java": "void main() {}" });
-  assert.deepEqual(found.map(({ name }) => name), ["a.b.First", "a.b.Second", "Compact"]);
+  const {
+    classes: found,
+    mainClasses,
+    files,
+  } = glassjar.examine({ "x.java": text, "Compact (1).java": "void main() {}" });
+  assert.deepEqual(
+    found.map(({ name }) => name),
+    ["a.b.First", "a.b.Second", "Compact"],
+  );
   assert.deepEqual(mainClasses, ["a.b.Second", "Compact"]);
   assert.deepEqual(Object.keys(files), ["a/b/Second.java", "Compact.java"]);
 });
@@ -218,6 +310,12 @@ test("examine finds the types of a source past comments, literals and annotation
 test("createJar makes a jar that java runs, however long its main class's name", () => {
   const name = `P${"x".repeat(150)}`;
   const jar = glassjar.createJar(javac({ [`${name}.java`]: mainClass('System.out.print("ok");', name) }), name);
-  assert.equal(execFileSync(tool(25, "java"), ["-jar", "a.jar"], { cwd: folderWith({ "a.jar": jar }), encoding: "utf8" }), "ok");
-  assert.deepEqual(glassjar.listArchive("a.jar", jar).map((entry) => entry.name), ["META-INF/MANIFEST.MF", `${name}.class`]);
+  assert.equal(
+    execFileSync(tool(25, "java"), ["-jar", "a.jar"], { cwd: folderWith({ "a.jar": jar }), encoding: "utf8" }),
+    "ok",
+  );
+  assert.deepEqual(
+    glassjar.listArchive("a.jar", jar).map((entry) => entry.name),
+    ["META-INF/MANIFEST.MF", `${name}.class`],
+  );
 });

@@ -11,7 +11,9 @@ import { classesRunning, command, folderWith, glassjar, javac, packageFolder, pr
 
 const { limits, run, start } = glassjar;
 const hello = classesRunning('System.out.print("hello");');
-const printer = classesRunning('char[] line = new char[9999]; java.util.Arrays.fill(line, (char) 120); while (true) System.out.println(line);');
+const printer = classesRunning(
+  "char[] line = new char[9999]; java.util.Arrays.fill(line, (char) 120); while (true) System.out.println(line);",
+);
 
 afterEach(async () => assert.equal((await run({ files: hello })).stdout, "hello"));
 
@@ -22,7 +24,13 @@ test("input past a limit is refused before it is inflated", async () => {
   let nested = zip(hello);
   for (let depth = 0; depth < limits.zipNesting; depth++) nested = zip({ "inner.zip": nested });
   const many = Object.fromEntries(Array.from({ length: limits.inputFiles + 1 }, (_, index) => [`f${index}`, ""]));
-  const inputs = [{ "a.zip": liar }, { "a.zip": nested }, many, { "a.bin": new Uint8Array(limits.inputBytes + 1) }, { "A.java": " ".repeat(limits.sourceBytes + 1) }];
+  const inputs = [
+    { "a.zip": liar },
+    { "a.zip": nested },
+    many,
+    { "a.bin": new Uint8Array(limits.inputBytes + 1) },
+    { "A.java": " ".repeat(limits.sourceBytes + 1) },
+  ];
   for (const files of inputs) await assert.rejects(run({ files }), { code: "limit", message: /past the limit of/ });
 });
 
@@ -33,16 +41,31 @@ test("endless printing that nobody reads ends at the limit", async () => {
 
 test("a listener gets what the result cannot keep, and can stop it", async () => {
   let seen = 0;
-  const program = start({ files: printer, onStdout: (text) => (seen += text.length) > 2 * limits.keptOutput && program.stop() });
+  const program = start({
+    files: printer,
+    onStdout: (text) => (seen += text.length) > 2 * limits.keptOutput && program.stop(),
+  });
   const { outcome, stdout, truncated } = await program.result;
   assert.deepEqual([outcome, stdout.length, truncated.stdout], ["stopped", limits.keptOutput, true]);
 });
 
 const RUNAWAYS: [name: string, body: string, error: RegExp][] = [
-  ["allocation", "java.util.List<long[]> all = new java.util.ArrayList<>(); while (true) all.add(new long[100_000]);", /OutOfMemoryError: Java heap space/],
+  [
+    "allocation",
+    "java.util.List<long[]> all = new java.util.ArrayList<>(); while (true) all.add(new long[100_000]);",
+    /OutOfMemoryError: Java heap space/,
+  ],
   ["recursion", "main(args);", /StackOverflowError/],
-  ["thread creation", "while (true) { Thread t = new Thread(java.util.concurrent.locks.LockSupport::park); t.setDaemon(true); t.start(); }", /OutOfMemoryError: unable to create/],
-  ["writing", 'java.io.OutputStream out = new java.io.FileOutputStream("big"); byte[] block = new byte[1 << 20]; try { while (true) out.write(block); } finally { new java.io.File("big").delete(); }', /IOException: No space left on device/],
+  [
+    "thread creation",
+    "while (true) { Thread t = new Thread(java.util.concurrent.locks.LockSupport::park); t.setDaemon(true); t.start(); }",
+    /OutOfMemoryError: unable to create/,
+  ],
+  [
+    "writing",
+    'java.io.OutputStream out = new java.io.FileOutputStream("big"); byte[] block = new byte[1 << 20]; try { while (true) out.write(block); } finally { new java.io.File("big").delete(); }',
+    /IOException: No space left on device/,
+  ],
 ];
 for (const [name, body, error] of RUNAWAYS) {
   test(`endless ${name} ends in Java's own error`, async () => {
@@ -61,20 +84,28 @@ test("a deadlock is reported with who waits for what", async () => {
 });
 
 test("a crash of the VM is reported as our fault, with the output so far", async () => {
-  const files = javac({ "Main.java": `public class Main { public static void main(String[] args) throws Exception {
+  const files = javac(
+    {
+      "Main.java": `public class Main { public static void main(String[] args) throws Exception {
     java.lang.reflect.Field field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
     field.setAccessible(true);
     System.out.print("before");
     System.out.flush();
     ((sun.misc.Unsafe) field.get(null)).putLong(0xFFFF_0000L, 1);
-  } }` }, 8, ["-XDignore.symbol.file"]);
+  } }`,
+    },
+    8,
+    ["-XDignore.symbol.file"],
+  );
   const { outcome, stdout, problem } = await run({ java: 8, files });
   assert.deepEqual([outcome, stdout, problem?.code], ["vm-fault", "before", "vm-fault"]);
   assert.match(problem!.message, /fault in Glassjar/);
 });
 
 test("a runtime file that is missing or damaged ends the run outside Java", async () => {
-  const files = classesRunning('try { new javax.script.SimpleBindings(); } catch (Throwable e) { System.out.print("caught"); }');
+  const files = classesRunning(
+    'try { new javax.script.SimpleBindings(); } catch (Throwable e) { System.out.print("caught"); }',
+  );
   const source = join(packageFolder, "runtime");
   for (const damage of [false, true]) {
     const folder = join(folderWith(), "runtime");
@@ -84,7 +115,10 @@ test("a runtime file that is missing or damaged ends the run outside Java", asyn
       if (!isPack) symlinkSync(join(source, name), join(folder, name));
       else if (damage) writeFileSync(join(folder, name), "damaged");
     }
-    const result = await run({ files, baseUrl: pathToFileURL(folder) }).catch((problem: Problem) => ({ stdout: "", problem }));
+    const result = await run({ files, baseUrl: pathToFileURL(folder) }).catch((problem: Problem) => ({
+      stdout: "",
+      problem,
+    }));
     assert.equal(result.stdout, "");
     assert.equal(result.problem!.code, "download-failed");
     assert.match(result.problem!.message, damage ? /is damaged/ : /could not be downloaded/);

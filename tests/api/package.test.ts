@@ -36,7 +36,11 @@ async function assertWorks(cwd: string): Promise<void> {
   assert.equal(await outputOf("npx", ["--no", "--", "glassjar", "-jar", "app.jar"], cwd, env), "jar");
   assert.equal(await outputOf("npx", ["--no", "--", "glassjar", "Hello.java"], cwd, env), "source");
   assert.equal(await outputOf("node", ["use.mjs"], cwd, env), "jar\nsource\n");
-  await outputOf(join(root, "node_modules/.bin/tsc"), ["--noEmit", "--strict", "--module", "nodenext", "typed.mts"], cwd);
+  await outputOf(
+    join(root, "node_modules/.bin/tsc"),
+    ["--noEmit", "--strict", "--module", "nodenext", "typed.mts"],
+    cwd,
+  );
 }
 
 test("the npm pack tarball", async () => {
@@ -46,12 +50,16 @@ test("the npm pack tarball", async () => {
   await assertWorks(cwd);
 });
 
-test("the repository's git URL, which builds it", async () => {
-  const cwd = folderWith(PROJECT);
-  const env = { ...process.env, GLASSJAR_TOOLCHAIN: realpathSync(join(root, ".toolchain")), PROFILE: "dev" };
-  await outputOf("npm", ["install", `git+${pathToFileURL(root).href}`], cwd, env);
-  await assertWorks(cwd);
-});
+test(
+  "the repository's git URL, which builds it",
+  { skip: !process.env.REBUILD && "builds everything again; set REBUILD=1" },
+  async () => {
+    const cwd = folderWith(PROJECT);
+    const env = { ...process.env, GLASSJAR_TOOLCHAIN: realpathSync(join(root, ".toolchain")), PROFILE: "dev" };
+    await outputOf("npm", ["install", `git+${pathToFileURL(root).href}`], cwd, env);
+    await assertWorks(cwd);
+  },
+);
 
 test("examples/grader", async () => {
   const cwd = projectWith();

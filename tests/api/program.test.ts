@@ -10,7 +10,8 @@ import { classesRunning, glassjar, javac, mainClass, zip } from "./support.ts";
 const { run, start } = glassjar;
 const text = (bytes: Uint8Array | undefined) => new TextDecoder().decode(bytes);
 const READER = "java.io.BufferedReader in = new java.io.BufferedReader(new java.io.InputStreamReader(System.in));";
-const echo = classesRunning(`${READER} for (String line; (line = in.readLine()) != null; ) System.out.println("<" + line + ">");
+const echo =
+  classesRunning(`${READER} for (String line; (line = in.readLine()) != null; ) System.out.println("<" + line + ">");
   System.err.print(String.join("|", args)); System.exit(3);`);
 const spinner = classesRunning('System.out.print("started"); while (true) {}');
 const counter = javac({
@@ -22,7 +23,13 @@ for (const java of javas) {
   describe(`on Java ${java}`, () => {
     test("input, arguments, both streams and the exit code", async () => {
       let streamed = "";
-      const result = await run({ java, files: echo, args: ["a b", "-ea", "中"], stdin: "你好\nlast", onStdout: (part) => (streamed += part) });
+      const result = await run({
+        java,
+        files: echo,
+        args: ["a b", "-ea", "中"],
+        stdin: "你好\nlast",
+        onStdout: (part) => (streamed += part),
+      });
       assert.deepEqual(result, {
         outcome: "exited",
         exitCode: 3,
@@ -36,7 +43,8 @@ for (const java of javas) {
     });
 
     test("JUnit runs a test class", async () => {
-      const source = "public class T { @org.junit.Test public void adds() { org.junit.Assert.assertEquals(2, 1 + 1); } }";
+      const source =
+        "public class T { @org.junit.Test public void adds() { org.junit.Assert.assertEquals(2, 1 + 1); } }";
       const jars = { "junit4.jar": readFileSync(jar("junit4")), "hamcrest.jar": readFileSync(jar("hamcrest")) };
       const files = { ...javac({ "T.java": source }, 8, ["-cp", jar("junit4")]), ...jars };
       const { stdout, exitCode } = await run({ java, files, main: "org.junit.runner.JUnitCore", args: ["T"] });
@@ -75,7 +83,9 @@ for (const java of javas) {
 }
 
 test("a character that is written a byte at a time stays whole", async () => {
-  const files = classesRunning('for (byte b : "中".getBytes("UTF-8")) { System.out.write(b); System.out.flush(); Thread.sleep(5); }');
+  const files = classesRunning(
+    'for (byte b : "中".getBytes("UTF-8")) { System.out.write(b); System.out.flush(); Thread.sleep(5); }',
+  );
   assert.equal((await run({ files })).stdout, "中");
 });
 
@@ -98,8 +108,14 @@ test("a dialogue over stdin", async () => {
 test("a time-out, stop and a signal each end a loop and keep its output", async () => {
   const controller = new AbortController();
   const stopped = start({ files: spinner, onStdout: () => stopped.stop() });
-  const results = await Promise.all([stopped.result, run({ files: spinner, signal: controller.signal, onStdout: () => controller.abort() })]);
-  assert.deepEqual(results.map(({ outcome, exitCode, stdout }) => [outcome, exitCode, stdout]), Array(2).fill(["stopped", null, "started"]));
+  const results = await Promise.all([
+    stopped.result,
+    run({ files: spinner, signal: controller.signal, onStdout: () => controller.abort() }),
+  ]);
+  assert.deepEqual(
+    results.map(({ outcome, exitCode, stdout }) => [outcome, exitCode, stdout]),
+    Array(2).fill(["stopped", null, "started"]),
+  );
   assert.equal((await run({ files: spinner, timeoutMs: 50 })).outcome, "timeout");
   assert.equal((await run({ files: spinner, signal: AbortSignal.abort() })).outcome, "stopped");
 });
@@ -132,7 +148,10 @@ test("a step from within the listener that saw the pause gives the next event", 
   const program = start({
     files: counter,
     pauseAt: { class: "Counter", kinds: ["load"] },
-    onEvent: (event) => event.kind === "load" && event.class === "Counter" && stepped.resolve(program.step({ class: "Counter" }).then((next) => next?.kind)),
+    onEvent: (event) =>
+      event.kind === "load" &&
+      event.class === "Counter" &&
+      stepped.resolve(program.step({ class: "Counter" }).then((next) => next?.kind)),
   });
   assert.equal(await stepped.promise, "verify");
   await assert.rejects(program.step({ kinds: ["lode" as "load"] }), { code: "bad-option", message: /lode/ });
@@ -150,20 +169,29 @@ test("a kept program can be inspected after its end, until it is stopped", async
 });
 
 test("each run starts clean, also when several run at once", async () => {
-  const files = classesRunning(`System.out.print(args[0] + new java.io.File("/tmp/mark").createNewFile() + System.setProperty("mark", "1"));`);
+  const files = classesRunning(
+    `System.out.print(args[0] + new java.io.File("/tmp/mark").createNewFile() + System.setProperty("mark", "1"));`,
+  );
   for (const round of [["a", "b", "c"], ["d"]]) {
     const results = await Promise.all(round.map((name) => run({ files, args: [name] })));
-    assert.deepEqual(results.map(({ stdout }) => stdout), round.map((name) => `${name}truenull`));
+    assert.deepEqual(
+      results.map(({ stdout }) => stdout),
+      round.map((name) => `${name}truenull`),
+    );
   }
 });
 
 test("an entry's place decides its loader, and the order of entries which class wins", async () => {
-  const library = (name: string) => javac({ "Lib.java": `public class Lib { public String toString() { return "${name} "; } }` });
+  const library = (name: string) =>
+    javac({ "Lib.java": `public class Lib { public String toString() { return "${name} "; } }` });
   const [first, second] = [library("first"), library("second")];
   const files = classesRunning(`Class<?> c = Class.forName("Lib"); ClassLoader loader = c.getClassLoader();
     System.out.print(c.newInstance() + (loader == null ? "null" : loader.getClass().getSimpleName()));`);
   const withSecondOn = async (place: Place, content = second) => {
-    const entries = [{ name: "a.jar", files: { "a.jar": zip(first) } }, { name: "b", place, files: content }];
+    const entries = [
+      { name: "a.jar", files: { "a.jar": zip(first) } },
+      { name: "b", place, files: content },
+    ];
     return (await run({ java: 8, files, entries })).stdout;
   };
   assert.equal(await withSecondOn("app"), "first AppClassLoader");
@@ -172,16 +200,26 @@ test("an entry's place decides its loader, and the order of entries which class 
   assert.equal(await withSecondOn("ext", { "b.jar": zip(second) }), "second ExtClassLoader");
   assert.equal(await withSecondOn("boot"), "second null");
   assert.equal(await withSecondOn("boot-prepend"), "second null");
-  await assert.rejects(run({ files, entries: [{ name: "b", place: "ext", files: second }] }), { fixes: [{ kind: "java", java: 8 }] });
+  await assert.rejects(run({ files, entries: [{ name: "b", place: "ext", files: second }] }), {
+    fixes: [{ kind: "java", java: 8 }],
+  });
 });
 
 test("a folder is recompiled while the program runs", async () => {
-  const plugin = (body: string) => ({ name: "D:/test", place: "folder" as const, files: { "Plugin.java": `public class Plugin { ${body} }` } });
+  const plugin = (body: string) => ({
+    name: "D:/test",
+    place: "folder" as const,
+    files: { "Plugin.java": `public class Plugin { ${body} }` },
+  });
   const saying = (word: string) => plugin(`public String toString() { return "${word}"; }`);
   const files = classesRunning(`java.net.URL[] path = {new java.io.File("D:/test/").toURI().toURL()};
     do System.out.print(new java.net.URLClassLoader(path).loadClass("Plugin").newInstance()); while (System.in.read() >= 0);`);
   const waiting = Promise.withResolvers<void>();
-  const program = start({ files, entries: [saying("old")], onState: (state) => state === "input" && waiting.resolve() });
+  const program = start({
+    files,
+    entries: [saying("old")],
+    onState: (state) => state === "input" && waiting.resolve(),
+  });
   await waiting.promise;
   assert.equal((await program.update(saying("new"))).ok, true);
   assert.equal((await program.update(plugin("broken"))).ok, false);
@@ -204,10 +242,19 @@ test("stopping during a compile leaves the compiler usable", async () => {
 });
 
 test("bad options are refused by name", async () => {
-  await assert.rejects(run({ files: echo, vmOptions: ["-XX:+UseZGC"] }), { code: "bad-option", message: /-XX:\+UseZGC/ });
-  await assert.rejects(run({ files: echo, vmOptions: ["Other"] }), { code: "bad-option", message: /Other is not a VM option/ });
+  await assert.rejects(run({ files: echo, vmOptions: ["-XX:+UseZGC"] }), {
+    code: "bad-option",
+    message: /-XX:\+UseZGC/,
+  });
+  await assert.rejects(run({ files: echo, vmOptions: ["Other"] }), {
+    code: "bad-option",
+    message: /Other is not a VM option/,
+  });
   await assert.rejects(run({ files: echo, java: 17 as 8 }), { code: "bad-option", message: /not 17/ });
-  await assert.rejects(run({ files: echo, baseUrl: "file:///no/such/folder" }), { code: "download-failed", message: /no\/such\/folder/ });
+  await assert.rejects(run({ files: echo, baseUrl: "file:///no/such/folder" }), {
+    code: "download-failed",
+    message: /no\/such\/folder/,
+  });
 });
 
 test("a listener that throws stops the program and rejects", async () => {

@@ -12,7 +12,14 @@ import { javas, root } from "../support/jvm.ts";
 import { classesRunning, cli, folderWith, glassjar, packageFolder, under, zip } from "./support.ts";
 
 const runtime = join(packageFolder, "runtime");
-const module = new WebAssembly.Module(readFileSync(join(runtime, readdirSync(runtime).find((name) => name.endsWith(".wasm"))!)));
+const module = new WebAssembly.Module(
+  readFileSync(
+    join(
+      runtime,
+      readdirSync(runtime).find((name) => name.endsWith(".wasm"))!,
+    ),
+  ),
+);
 const imports = WebAssembly.Module.imports(module);
 
 const reader = classesRunning(`for (String name : args) {
@@ -41,12 +48,23 @@ test("the generic setter only adds own data to plain objects", () => {
   const plain = {};
   set(plain, "__proto__", { inherited: true });
   assert.equal(Object.getPrototypeOf(plain), Object.prototype);
-  for (const target of [new Error(), () => {}, Object.prototype, Object.freeze({})]) assert.throws(() => set(target, "x", 1), TypeError);
+  for (const target of [new Error(), () => {}, Object.prototype, Object.freeze({})])
+    assert.throws(() => set(target, "x", 1), TypeError);
 });
 
 test("a runtime file's name cannot lead out of its folder", () => {
   assert.ok(readdirSync(runtime).every(isRuntimeFileName));
-  for (const name of ["../a.bin", "/a.bin", "a/b.bin", "a\\b.bin", "file:a.bin", "%2e%2e.bin", "a.bin?x", "a.bin\n", ""]) {
+  for (const name of [
+    "../a.bin",
+    "/a.bin",
+    "a/b.bin",
+    "a\\b.bin",
+    "file:a.bin",
+    "%2e%2e.bin",
+    "a.bin?x",
+    "a.bin\n",
+    "",
+  ]) {
     assert.equal(isRuntimeFileName(name), false, name);
   }
 });
@@ -75,33 +93,66 @@ test("a mount ends at its edge, through .. and through links", async () => {
   symlinkSync("../secret.txt", join(cwd, "data/relative"));
   symlinkSync(join(cwd, "secret.txt"), join(cwd, "data/absolute"));
   symlinkSync("..", join(cwd, "data/parent"));
-  const paths = ["a.txt", "inside", "relative", "absolute", "parent/secret.txt", "../secret.txt"].map((name) => `/data/${name}`);
-  const { stdout } = await cli(cwd, ["--mount", "data:/data", "-cp", "classes", "Main", ...paths, "secret.txt", "classes/../secret.txt"]);
+  const paths = ["a.txt", "inside", "relative", "absolute", "parent/secret.txt", "../secret.txt"].map(
+    (name) => `/data/${name}`,
+  );
+  const { stdout } = await cli(cwd, [
+    "--mount",
+    "data:/data",
+    "-cp",
+    "classes",
+    "Main",
+    ...paths,
+    "secret.txt",
+    "classes/../secret.txt",
+  ]);
   assert.equal(stdout, `a\na\n${"refused\n".repeat(6)}`);
 });
 
 test("an implied class path shows classes alone", async () => {
   const cwd = folderWith({ ...reader, "secret.txt": "secret" });
   for (const target of ["Main", "Main.class"]) {
-    assert.equal((await cli(cwd, [target, "secret.txt", "/classes/secret.txt", join(cwd, "secret.txt")])).stdout, "refused\n".repeat(3));
+    assert.equal(
+      (await cli(cwd, [target, "secret.txt", "/classes/secret.txt", join(cwd, "secret.txt")])).stdout,
+      "refused\n".repeat(3),
+    );
   }
 });
 
 test("only a :rw mount is written to the host", async () => {
   const cwd = folderWith({
-    ...classesRunning(`for (String name : args) try { new java.io.FileOutputStream(name).write(65); } catch (java.io.IOException e) { System.out.print(name); }`),
+    ...classesRunning(
+      `for (String name : args) try { new java.io.FileOutputStream(name).write(65); } catch (java.io.IOException e) { System.out.print(name); }`,
+    ),
     "in/keep": "",
     "out/keep": "",
   });
-  const { stdout } = await cli(cwd, ["--mount", "in:in", "--mount", "out:out:rw", "-cp", ".", "Main", "in/x", "out/x", "x"]);
+  const { stdout } = await cli(cwd, [
+    "--mount",
+    "in:in",
+    "--mount",
+    "out:out:rw",
+    "-cp",
+    ".",
+    "Main",
+    "in/x",
+    "out/x",
+    "x",
+  ]);
   assert.equal(stdout, "in/x");
-  assert.deepEqual([existsSync(join(cwd, "in/x")), readFileSync(join(cwd, "out/x"), "utf8"), existsSync(join(cwd, "x"))], [false, "A", false]);
+  assert.deepEqual(
+    [existsSync(join(cwd, "in/x")), readFileSync(join(cwd, "out/x"), "utf8"), existsSync(join(cwd, "x"))],
+    [false, "A", false],
+  );
 });
 
 test("a manifest cannot name what lies outside its jar's folder, or is no jar", async () => {
   const head = "Main-Class: Main\nClass-Path: ../outside.jar link.jar secret.txt ./\n";
   const cwd = folderWith({
-    "app/app.jar": zip({ "META-INF/MANIFEST.MF": head, ...classesRunning('System.out.print(new java.io.File("app").list().length); Class.forName("Gone");') }),
+    "app/app.jar": zip({
+      "META-INF/MANIFEST.MF": head,
+      ...classesRunning('System.out.print(new java.io.File("app").list().length); Class.forName("Gone");'),
+    }),
     "app/secret.txt": "secret",
     "outside.jar": zip({ "a.txt": "a" }),
   });
@@ -116,9 +167,14 @@ test("the host checks again what a corrupted VM might ask of a mount", () => {
   symlinkSync("..", join(folder, "data/parent"));
   symlinkSync("../secret.txt", join(folder, "data/link"));
   const hostPath = join(folder, "data");
-  const host = mountHost([{ hostPath, guestPath: "/ro", writable: false }, { hostPath, guestPath: "/rw", writable: true }]);
+  const host = mountHost([
+    { hostPath, guestPath: "/ro", writable: false },
+    { hostPath, guestPath: "/rw", writable: true },
+  ]);
   const attempts = [
-    ...["../secret.txt", "/secret.txt", "parent/secret.txt", "link", "a.txt\0"].map((path) => () => host.open(0, path, false)),
+    ...["../secret.txt", "/secret.txt", "parent/secret.txt", "link", "a.txt\0"].map(
+      (path) => () => host.open(0, path, false),
+    ),
     () => host.list(0, "parent"),
     () => host.open(0, "a.txt", true),
     () => host.open(2, "", false),

@@ -37,11 +37,25 @@ export function projectWith(files: Tree = {}): string {
 }
 
 /** Class files by path. */
-export function javac(sources: Record<string, string>, java: Java = 8, options: string[] = []): Record<string, Uint8Array> {
+export function javac(
+  sources: Record<string, string>,
+  java: Java = 8,
+  options: string[] = [],
+): Record<string, Uint8Array> {
   const [from, to] = [folderWith(sources), folderWith()];
   const quickStart = "-J-XX:TieredStopAtLevel=1";
-  execFileSync(tool(java, "javac"), [quickStart, "-encoding", "UTF-8", "-d", to, ...options, ...filesIn(from, ".java")]);
-  return Object.fromEntries(filesIn(to, ".class").map((file) => [relative(to, file), new Uint8Array(readFileSync(file))]));
+  execFileSync(tool(java, "javac"), [
+    quickStart,
+    "-encoding",
+    "UTF-8",
+    "-d",
+    to,
+    ...options,
+    ...filesIn(from, ".java"),
+  ]);
+  return Object.fromEntries(
+    filesIn(to, ".class").map((file) => [relative(to, file), new Uint8Array(readFileSync(file))]),
+  );
 }
 
 /** A public class whose main method has this body. */
@@ -71,7 +85,11 @@ export interface Ran {
   stderr: string;
 }
 
-export function command(program: string, args: string[], options: { cwd: string; stdin?: string; env?: NodeJS.ProcessEnv }) {
+export function command(
+  program: string,
+  args: string[],
+  options: { cwd: string; stdin?: string; env?: NodeJS.ProcessEnv },
+) {
   return new Promise<Ran>((resolve) => {
     const child = execFile(program, args, { ...options, maxBuffer: 1 << 28 }, (error, stdout, stderr) =>
       resolve({ status: error ? (error.code ?? error.signal ?? error.message) : 0, stdout, stderr }),

@@ -8,11 +8,16 @@ import type { JavaVersion, Problem } from "./types.ts";
 export function adviceFor(stderr: string, java: JavaVersion): Problem | undefined {
   const start = Math.max(stderr.lastIndexOf('Exception in thread "'), stderr.lastIndexOf("\nError: "), 0);
   const failure = stderr.slice(start);
-  if (/java\.awt\.HeadlessException|java\.awt\.AWTError|UnsatisfiedLinkError.*\b(java|sun)\.(awt|java2d|font)\b/.test(failure)) {
+  if (
+    /java\.awt\.HeadlessException|java\.awt\.AWTError|UnsatisfiedLinkError.*\b(java|sun)\.(awt|java2d|font)\b/.test(
+      failure,
+    )
+  ) {
     const message = "The program opens a window, and Glassjar has no display. Run a part of it that uses the console.";
     return { code: "needs-window", message, fixes: [] };
   }
-  const [, tooNew, version] = /UnsupportedClassVersionError: (\S+) has been .*?class file version (\d+)/.exec(failure) ?? [];
+  const [, tooNew, version] =
+    /UnsupportedClassVersionError: (\S+) has been .*?class file version (\d+)/.exec(failure) ?? [];
   try {
     if (tooNew) requireVersion(`The class ${tooNew.replaceAll("/", ".")}`, Number(version), java);
   } catch (error) {

@@ -47,7 +47,7 @@ export type Requester =
 
 /** The triggers of JVMS 5.5. */
 export type InitReason =
-  | "new" | "getstatic" | "putstatic" | "invokestatic" | "method-handle" | "reflection" | "subclass" | "main" | "vm";
+  "new" | "getstatic" | "putstatic" | "invokestatic" | "method-handle" | "reflection" | "subclass" | "main" | "vm";
 
 export type Phase = "load" | "verify" | "prepare" | "resolve" | "initialize";
 
@@ -62,10 +62,20 @@ export interface StaticField {
 }
 
 /** A loader was created. `class` is the loader's own class, empty for the bootstrap loader, and `loader` its name. */
-export interface LoaderCreatedEvent extends ClassStamp { kind: "loader"; parent?: LoaderName; searchPath: string[] }
-export interface RequestEvent extends ClassStamp { kind: "request"; by: Requester }
+export interface LoaderCreatedEvent extends ClassStamp {
+  kind: "loader";
+  parent?: LoaderName;
+  searchPath: string[];
+}
+export interface RequestEvent extends ClassStamp {
+  kind: "request";
+  by: Requester;
+}
 /** `searchPath` is empty when the VM cannot know where a custom loader looked. */
-export interface MissEvent extends ClassStamp { kind: "miss"; searchPath: string[] }
+export interface MissEvent extends ClassStamp {
+  kind: "miss";
+  searchPath: string[];
+}
 export interface LoadEvent extends ClassStamp {
   kind: "load";
   /** A URL or path, or a description when the bytes came from memory. */
@@ -76,8 +86,14 @@ export interface LoadEvent extends ClassStamp {
   superclass?: string;
   interfaces: string[];
 }
-export interface VerifyEvent extends ClassStamp { kind: "verify"; result: "passed" | "skipped" }
-export interface PrepareEvent extends ClassStamp { kind: "prepare"; statics: StaticField[] }
+export interface VerifyEvent extends ClassStamp {
+  kind: "verify";
+  result: "passed" | "skipped";
+}
+export interface PrepareEvent extends ClassStamp {
+  kind: "prepare";
+  statics: StaticField[];
+}
 /** `class` is the referrer. */
 export interface ResolveEvent extends ClassStamp {
   kind: "resolve";
@@ -94,10 +110,23 @@ export interface InitializeEvent extends ClassStamp {
   trigger?: string;
   site?: Site;
 }
-export interface WaitEvent extends ClassStamp { kind: "wait"; initializer: string }
-export interface InitializedEvent extends ClassStamp { kind: "initialized"; statics: StaticField[] }
-export interface UseEvent extends ClassStamp { kind: "use"; how: InitReason; trigger?: string; site?: Site }
-export interface UnloadEvent extends ClassStamp { kind: "unload" }
+export interface WaitEvent extends ClassStamp {
+  kind: "wait";
+  initializer: string;
+}
+export interface InitializedEvent extends ClassStamp {
+  kind: "initialized";
+  statics: StaticField[];
+}
+export interface UseEvent extends ClassStamp {
+  kind: "use";
+  how: InitReason;
+  trigger?: string;
+  site?: Site;
+}
+export interface UnloadEvent extends ClassStamp {
+  kind: "unload";
+}
 export interface PhaseErrorEvent extends ClassStamp {
   kind: "error";
   phase: Phase;
@@ -110,11 +139,26 @@ export interface PhaseErrorEvent extends ClassStamp {
   site?: Site;
 }
 /** Output, in the same order as the loader events. */
-export interface ConsoleEvent extends Stamp { kind: "console"; stream: "stdout" | "stderr"; text: string }
+export interface ConsoleEvent extends Stamp {
+  kind: "console";
+  stream: "stdout" | "stderr";
+  text: string;
+}
 
 export type LoaderEvent =
-  | LoaderCreatedEvent | RequestEvent | MissEvent | LoadEvent | VerifyEvent | PrepareEvent | ResolveEvent
-  | InitializeEvent | WaitEvent | InitializedEvent | UseEvent | UnloadEvent | PhaseErrorEvent;
+  | LoaderCreatedEvent
+  | RequestEvent
+  | MissEvent
+  | LoadEvent
+  | VerifyEvent
+  | PrepareEvent
+  | ResolveEvent
+  | InitializeEvent
+  | WaitEvent
+  | InitializedEvent
+  | UseEvent
+  | UnloadEvent
+  | PhaseErrorEvent;
 
 export type VmEvent = LoaderEvent | ConsoleEvent;
 

@@ -10,7 +10,8 @@ import type { LoaderEvent, PauseCondition, Problem, ProgramState, RunResult, Sta
 import type { Lease, Lender } from "./vm/pool.ts";
 import type { Activity, Ending, Launch, Owner } from "./vm/runner.ts";
 
-export interface ExecutionOptions extends Listeners, Pick<StartOptions, "timeoutMs" | "signal" | "natives" | "onState" | "keep"> {
+export interface ExecutionOptions
+  extends Listeners, Pick<StartOptions, "timeoutMs" | "signal" | "natives" | "onState" | "keep"> {
   runtime: Runtime;
   meter: Meter;
   lend: Lender;
@@ -48,7 +49,9 @@ export class Execution {
     this.#options = options;
     this.#timeLeftMs = options.timeoutMs ?? Infinity;
     this.transcript = new Transcript(options, options.keeps);
-    this.bridge = new Bridge(options.natives ?? {}, (channel, bytes) => this.ask((vm) => vm.sendMessage(channel, bytes)));
+    this.bridge = new Bridge(options.natives ?? {}, (channel, bytes) =>
+      this.ask((vm) => vm.sendMessage(channel, bytes)),
+    );
     this.result = this.#execute();
   }
 
@@ -70,7 +73,9 @@ export class Execution {
 
   /** Resolves at the next pause, with the event that caused it, or at the end. */
   nextPause(): Promise<LoaderEvent | undefined> {
-    return new Promise((resolve) => (this.state === "ended" ? resolve(undefined) : this.#pauses.push({ resumes: this.#resumes, resolve })));
+    return new Promise((resolve) =>
+      this.state === "ended" ? resolve(undefined) : this.#pauses.push({ resumes: this.#resumes, resolve }),
+    );
   }
 
   resume(until: PauseCondition | undefined): Promise<void> {
@@ -140,7 +145,9 @@ export class Execution {
       reusable = !!ending && ending.outcome !== "vm-fault" && ending.memoryBytes <= REUSABLE_MEMORY_BYTES;
       this.#isKept = !!this.#options.keep && (ending?.outcome === "exited" || ending?.outcome === "deadlock");
       if (!ending || ending.outcome === "stopped") return this.#interruption ?? { outcome: "stopped" };
-      const advice = ending.exitCode ? adviceFor(this.transcript.stderrTail, launch.java) : this.#damage(ending.problem);
+      const advice = ending.exitCode
+        ? adviceFor(this.transcript.stderrTail, launch.java)
+        : this.#damage(ending.problem);
       return advice ? { ...ending, problem: advice } : ending;
     } catch (error) {
       const problem = toProblem(error);

@@ -6,7 +6,15 @@ import { compileUnits, warmCompiler } from "./compiler/compile.ts";
 import { GlassjarError } from "./errors.ts";
 import { Execution } from "./execution.ts";
 import { toBytes } from "./input/bytes.ts";
-import { guestFiles, javaVersionOf, launchTarget, pathOptions, readEntry, readUnits, type Unit } from "./input/layout.ts";
+import {
+  guestFiles,
+  javaVersionOf,
+  launchTarget,
+  pathOptions,
+  readEntry,
+  readUnits,
+  type Unit,
+} from "./input/layout.ts";
 import { Meter, Runtime } from "./runtime.ts";
 import type { Diagnostic, PathEntry, Program, RunOptions, RunResult, RuntimeOptions, StartOptions } from "./types.ts";
 import { leaseWorker, warmWorker } from "./vm/pool.ts";
@@ -29,7 +37,10 @@ export function start(options: StartOptions): Program {
 /** Fetches and warms what a first `run` would wait for. */
 export async function preload(options: RuntimeOptions & { compiler?: boolean } = {}): Promise<void> {
   const { java, baseUrl, onProgress, signal } = options;
-  await Promise.all([run({ java, baseUrl, onProgress, signal, vmOptions: ["-version"] }), options.compiler && warmCompiler(options)]);
+  await Promise.all([
+    run({ java, baseUrl, onProgress, signal, vmOptions: ["-version"] }),
+    options.compiler && warmCompiler(options),
+  ]);
 }
 
 function createProgram(options: StartOptions, isInteractive: boolean): Program {
@@ -57,7 +68,8 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
     const bridge: GuestFiles = usesBridge ? [[BRIDGE_JAR, await runtime.file(catalog.bridge, meter)]] : [];
     const files = [...units.flatMap(guestFiles), ...bridge];
     const isVersion = vmOptions.some((option) => /^--?version$/.test(option));
-    const target = () => (options.main === null ? ["glassjar.Bridge"] : launchTarget(units, options.main, java, !usesBridge));
+    const target = () =>
+      options.main === null ? ["glassjar.Bridge"] : launchTarget(units, options.main, java, !usesBridge);
     return {
       java,
       manifest: catalog.manifests[java],
@@ -65,7 +77,13 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
       files,
       mounts: [],
       // The user's come last, and so win.
-      vmOptions: [...pathOptions(units, bridge.map(([path]) => path)), ...vmOptions],
+      vmOptions: [
+        ...pathOptions(
+          units,
+          bridge.map(([path]) => path),
+        ),
+        ...vmOptions,
+      ],
       target: isVersion ? [] : [...target(), ...(options.args ?? [])],
       events: options.events ?? (options.onEvent || options.pauseAt ? "classes" : isInteractive ? "user" : "off"),
       pauseAt: options.pauseAt,
@@ -81,7 +99,12 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
     const unit = readEntry({ ...entry, place: old.place }, index - 1, { java, encoding: options.encoding });
     const compiled = await compileUnits([unit], units.with(index, unit), options, meter);
     if (compiled.ok) {
-      await execution.ask((vm) => vm.writeFiles(guestFiles(unit), guestFiles(old).map(([path]) => path)));
+      await execution.ask((vm) =>
+        vm.writeFiles(
+          guestFiles(unit),
+          guestFiles(old).map(([path]) => path),
+        ),
+      );
       units = units.with(index, unit);
     }
     return compiled;
@@ -118,14 +141,17 @@ function createProgram(options: StartOptions, isInteractive: boolean): Program {
     listFiles: (folder = ".") => execution.ask((vm) => vm.listFiles(folder)),
     update,
     async call(method, ...args) {
-      if (options.main !== null) throw new GlassjarError("bad-option", "Start the program with main: null to call into it.");
+      if (options.main !== null)
+        throw new GlassjarError("bad-option", "Start the program with main: null to call into it.");
       try {
         return await execution.bridge.call(method, args);
       } catch (error) {
         if (!(error instanceof GlassjarError)) throw error;
         // The reason why it never started says more than that it has ended.
         const { outcome } = await program.result;
-        throw outcome === "compile-error" ? new GlassjarError("ended", `The sources do not compile: ${diagnostics[0]?.message}`) : error;
+        throw outcome === "compile-error"
+          ? new GlassjarError("ended", `The sources do not compile: ${diagnostics[0]?.message}`)
+          : error;
       }
     },
   };

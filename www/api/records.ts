@@ -13,7 +13,7 @@ const decoder = new TextDecoder();
 
 export function readRecords(encoded: Uint8Array, reader: RecordReader): void {
   const view = viewOf(encoded);
-  for (let offset = 0; offset < encoded.length; ) {
+  for (let offset = 0; offset < encoded.length;) {
     const tag = view.getUint8(offset);
     const jsonEnd = offset + HEADER_SIZE + view.getUint32(offset + 1, true);
     const end = jsonEnd + view.getUint32(offset + 5, true);

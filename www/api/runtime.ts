@@ -75,7 +75,9 @@ export class Runtime {
     let download = this.#downloads.get(name);
     if (!download) {
       const progress = { done: false, loaded: 0, total: 0, watchers: new Set<() => void>() };
-      download = Object.assign(progress, { bytes: fetchWithRetries(this.url(name), !this.#damaged.delete(name), progress) });
+      download = Object.assign(progress, {
+        bytes: fetchWithRetries(this.url(name), !this.#damaged.delete(name), progress),
+      });
       this.#downloads.set(name, download);
       download.bytes.then(
         () => Object.assign(progress, { done: true }).watchers.clear(),
@@ -107,7 +109,8 @@ export class Runtime {
 function folderUrl(baseUrl: string | URL): string {
   const text = String(baseUrl);
   try {
-    return new URL(text.endsWith("/") ? text : `${text}/`, globalThis.document?.baseURI ?? globalThis.location?.href).href;
+    return new URL(text.endsWith("/") ? text : `${text}/`, globalThis.document?.baseURI ?? globalThis.location?.href)
+      .href;
   } catch {
     throw new GlassjarError("bad-option", `The baseUrl ${text} is not a URL. For a folder, use pathToFileURL.`);
   }
@@ -123,7 +126,10 @@ async function fetchWithRetries(url: URL, trustCache: boolean, progress: Omit<Do
     } catch (error) {
       if (attempt >= delays.length) {
         const advice = "Check the connection and that Glassjar's runtime folder is served there, then try again.";
-        throw new GlassjarError("download-failed", `${url.href} could not be downloaded (${messageOf(error)}). ${advice}`);
+        throw new GlassjarError(
+          "download-failed",
+          `${url.href} could not be downloaded (${messageOf(error)}). ${advice}`,
+        );
       }
       await new Promise((resolve) => setTimeout(resolve, delays[attempt]));
     }
@@ -138,7 +144,7 @@ async function fetchBytes(url: URL, cache: RequestCache, progress: Omit<Download
   const parts: Uint8Array<ArrayBuffer>[] = [];
   [progress.loaded, progress.total] = [0, Number(response.headers.get("content-length"))];
   const reader = response.body.getReader();
-  for (let part; (part = (await reader.read()).value); ) {
+  for (let part; (part = (await reader.read()).value);) {
     parts.push(part);
     progress.loaded += part.length;
     // The length is that of the compressed body, or missing.

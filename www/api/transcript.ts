@@ -59,7 +59,7 @@ export class Transcript {
   }
 
   async *events(): AsyncIterableIterator<VmEvent> {
-    for (let next = 0; next < this.#events.length || !this.#ended; ) {
+    for (let next = 0; next < this.#events.length || !this.#ended;) {
       if (next < this.#events.length) yield this.#events[next++] as VmEvent;
       else await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }

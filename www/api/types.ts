@@ -128,9 +128,25 @@ export type Fix =
   | { kind: "encoding" };
 
 export type ProblemCode =
-  | "not-utf8" | "unknown-encoding" | "class-too-new" | "android-dex" | "html-page" | "empty-file" | "damaged-file"
-  | "duplicate-class" | "no-main" | "several-mains" | "missing-dependency" | "needs-window" | "bad-option" | "bad-path" | "limit"
-  | "download-failed" | "deadlock" | "vm-fault" | "ended";
+  | "not-utf8"
+  | "unknown-encoding"
+  | "class-too-new"
+  | "android-dex"
+  | "html-page"
+  | "empty-file"
+  | "damaged-file"
+  | "duplicate-class"
+  | "no-main"
+  | "several-mains"
+  | "missing-dependency"
+  | "needs-window"
+  | "bad-option"
+  | "bad-path"
+  | "limit"
+  | "download-failed"
+  | "deadlock"
+  | "vm-fault"
+  | "ended";
 
 export interface Problem {
   code: ProblemCode;
@@ -168,8 +184,21 @@ export interface FileInfo {
 
 /** `long` is a bigint and `char` a one-unit string; a number is accepted wherever it fits exactly. */
 export type JavaValue =
-  | undefined | null | boolean | number | bigint | string | JavaValue[]
-  | Int8Array | Uint8Array | Uint16Array | Int16Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
+  | undefined
+  | null
+  | boolean
+  | number
+  | bigint
+  | string
+  | JavaValue[]
+  | Int8Array
+  | Uint8Array
+  | Uint16Array
+  | Int16Array
+  | Int32Array
+  | BigInt64Array
+  | Float32Array
+  | Float64Array;
 
 /** Its calling Java thread waits for a returned promise. A throw becomes a `RuntimeException`. */
 export type NativeFunction = (...args: never[]) => JavaValue | void | Promise<JavaValue | void>;

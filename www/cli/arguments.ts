@@ -46,7 +46,8 @@ const SETTERS: Record<string, (parsed: Arguments, value: string) => unknown> = {
   "--mount": (parsed, value) => parsed.mounts.push(value),
   "--timeout"(parsed, value) {
     parsed.timeoutMs = Number(value) * 1000;
-    if (!(parsed.timeoutMs > 0)) throw new GlassjarError("bad-option", `--timeout needs a positive number of seconds, not ${value}.`);
+    if (!(parsed.timeoutMs > 0))
+      throw new GlassjarError("bad-option", `--timeout needs a positive number of seconds, not ${value}.`);
   },
 };
 

@@ -83,5 +83,7 @@ function packagesNamedIn({ path: ownPath, tokens }: Source): Set<string> {
 
 /** A nested class hides a file of the same name. */
 function declares({ tokens }: Source, name: string): boolean {
-  return tokens.some((token, index) => token === name && /^(class|interface|enum|record)$/.test(tokens[index - 1] ?? ""));
+  return tokens.some(
+    (token, index) => token === name && /^(class|interface|enum|record)$/.test(tokens[index - 1] ?? ""),
+  );
 }

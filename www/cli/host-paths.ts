@@ -22,9 +22,15 @@ export class HostPaths {
 
   /** `--mount HOST:GUEST[:rw]` */
   mount(argument: string): void {
-    const [, host, guestPath, mode] = /^((?:[a-z]:\\)?[^:]+):((?:[a-z]:[/\\])?[^:]+)(?::(rw|ro))?$/i.exec(argument) ?? [];
-    if (!host || !guestPath) throw new GlassjarError("bad-option", `Write --mount ${argument} as HOST:GUEST or HOST:GUEST:rw.`);
-    this.mounts.push({ hostPath: reading(host, () => fs.realpathSync.native(host)), guestPath, writable: mode === "rw" });
+    const [, host, guestPath, mode] =
+      /^((?:[a-z]:\\)?[^:]+):((?:[a-z]:[/\\])?[^:]+)(?::(rw|ro))?$/i.exec(argument) ?? [];
+    if (!host || !guestPath)
+      throw new GlassjarError("bad-option", `Write --mount ${argument} as HOST:GUEST or HOST:GUEST:rw.`);
+    this.mounts.push({
+      hostPath: reading(host, () => fs.realpathSync.native(host)),
+      guestPath,
+      writable: mode === "rw",
+    });
   }
 
   /** Lends each entry of a search path, and returns the path as the guest must write it. */
@@ -103,8 +109,13 @@ export function isFolder(file: string): boolean {
 
 /** A path below the current folder stays as it is written. The guest's working folder itself must stay in memory. */
 function guestPathOf(entry: string): string {
-  const slashed = (file: string) => file.replaceAll(path.sep, "/").replaceAll(":", "").replace(/(.)\/$/, "$1");
-  const isBelow = !path.isAbsolute(entry) && !slashed(entry).split("/").includes("..") && path.relative(".", entry) !== "";
+  const slashed = (file: string) =>
+    file
+      .replaceAll(path.sep, "/")
+      .replaceAll(":", "")
+      .replace(/(.)\/$/, "$1");
+  const isBelow =
+    !path.isAbsolute(entry) && !slashed(entry).split("/").includes("..") && path.relative(".", entry) !== "";
   if (isBelow) return slashed(entry);
   const whole = path.posix.join("/", slashed(path.resolve(entry)));
   return RESERVED.test(whole) ? path.posix.join("/host", whole) : whole;

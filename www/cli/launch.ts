@@ -89,7 +89,9 @@ function lendOption(option: string, paths: HostPaths): string {
 /** A name inside the working folder, which tells apart files of one name in different packages. */
 function inputName(file: string): string {
   const relative = path.relative(".", file);
-  return relative.startsWith("..") || path.isAbsolute(relative) ? path.join(path.basename(path.dirname(path.resolve(file))), path.basename(file)) : relative;
+  return relative.startsWith("..") || path.isAbsolute(relative)
+    ? path.join(path.basename(path.dirname(path.resolve(file))), path.basename(file))
+    : relative;
 }
 
 /** javac takes no wildcards. */

@@ -22,13 +22,23 @@ import { BrokenPipe, printError, readOnDemand, STDERR, STDOUT, writeAll } from "
 const SLICE_MS = 50;
 const REFUSED = 1;
 const STATUSES: Record<Exclude<Outcome, "exited">, number> = {
-  "compile-error": REFUSED, timeout: 124, stopped: 125, limit: 125, deadlock: 125, "vm-fault": 125,
+  "compile-error": REFUSED,
+  timeout: 124,
+  stopped: 125,
+  limit: 125,
+  deadlock: 125,
+  "vm-fault": 125,
 };
 
 async function main(argv: string[]): Promise<number> {
   const paths = new HostPaths();
   const module = new WebAssembly.Module(readBytes(new URL(catalog.wasm, packagedRuntime)) as Uint8Array<ArrayBuffer>);
-  const setting = { ...nodeSetting(packagedRuntime), mounts: mountHost(paths.mounts), sliceMs: SLICE_MS, beforeCode: tuneEngine };
+  const setting = {
+    ...nodeSetting(packagedRuntime),
+    mounts: mountHost(paths.mounts),
+    sliceMs: SLICE_MS,
+    beforeCode: tuneEngine,
+  };
   const instance = await instantiate(module, setting);
   const lend: Lender = async (_runtime, _launch, owner) => ({
     runner: new Runner(owner, { ...setting, parser: instance, instantiate: () => instantiate(module, setting) }),
@@ -37,7 +47,9 @@ async function main(argv: string[]): Promise<number> {
   });
 
   const parsed = parseArguments(argv, (option) => instance.vm.takesValue(option));
-  const commandLine = parsed.help ? undefined : refusing("bad-option", () => instance.vm.parseCommandLine(parsed.java, parsed.rest));
+  const commandLine = parsed.help
+    ? undefined
+    : refusing("bad-option", () => instance.vm.parseCommandLine(parsed.java, parsed.rest));
   if (!commandLine || commandLine.launch === "nothing") {
     writeAll(commandLine ? STDERR : STDOUT, HELP);
     return commandLine ? REFUSED : 0;
@@ -69,8 +81,13 @@ async function main(argv: string[]): Promise<number> {
   });
   events?.flush();
   if (problem) report(problem);
-  if (paths.skipped.length > 0 && /NoClassDefFoundError|ClassNotFoundException|Could not find or load/.test(execution.transcript.stderrTail)) {
-    printError(`glassjar: These Class-Path entries were skipped, as they are not jars in or below their jar's folder: ${paths.skipped.join(", ")}. Name them with -cp.`);
+  if (
+    paths.skipped.length > 0 &&
+    /NoClassDefFoundError|ClassNotFoundException|Could not find or load/.test(execution.transcript.stderrTail)
+  ) {
+    printError(
+      `glassjar: These Class-Path entries were skipped, as they are not jars in or below their jar's folder: ${paths.skipped.join(", ")}. Name them with -cp.`,
+    );
   }
   if (outcome === "timeout") printError(`glassjar: The program was stopped after ${(parsed.timeoutMs ?? 0) / 1000} s.`);
   return outcome === "exited" ? (exitCode ?? 0) : STATUSES[outcome];
@@ -86,7 +103,12 @@ function lineWriter(file: string): { add(line: string): void; flush(): void } {
 
 function report({ message, fixes }: Problem): void {
   const [fix] = fixes;
-  const hints = { java: `--java ${fix?.kind === "java" ? fix.java : ""}`, encoding: "--encoding NAME", main: "-cp PATH MainClass", import: "" };
+  const hints = {
+    java: `--java ${fix?.kind === "java" ? fix.java : ""}`,
+    encoding: "--encoding NAME",
+    main: "-cp PATH MainClass",
+    import: "",
+  };
   printError(`glassjar: ${message}${fix ? ` (Use ${hints[fix.kind]}.)` : ""}`);
 }
 

@@ -18,8 +18,24 @@ export interface Mount {
 
 /** Linux's numbers, which differ from the host's own on other systems. */
 const ERRNO = {
-  EPERM: 1, ENOENT: 2, EIO: 5, EBADF: 9, EACCES: 13, EBUSY: 16, EEXIST: 17, EXDEV: 18, ENOTDIR: 20, EISDIR: 21,
-  EINVAL: 22, EMFILE: 24, EFBIG: 27, ENOSPC: 28, EROFS: 30, ENAMETOOLONG: 36, ENOTEMPTY: 39, ELOOP: 40,
+  EPERM: 1,
+  ENOENT: 2,
+  EIO: 5,
+  EBADF: 9,
+  EACCES: 13,
+  EBUSY: 16,
+  EEXIST: 17,
+  EXDEV: 18,
+  ENOTDIR: 20,
+  EISDIR: 21,
+  EINVAL: 22,
+  EMFILE: 24,
+  EFBIG: 27,
+  ENOSPC: 28,
+  EROFS: 30,
+  ENAMETOOLONG: 36,
+  ENOTEMPTY: 39,
+  ELOOP: 40,
 };
 
 export function mountHost(mounts: readonly Mount[]): MountHost {
@@ -89,7 +105,7 @@ export function mountHost(mounts: readonly Mount[]): MountHost {
     statOpen: (handle, facts) => describe(fs.fstatSync(opened(handle)), facts),
     read: (handle, offset, buffer) => fs.readSync(opened(handle), buffer, 0, buffer.length, offset),
     write(handle, offset, bytes) {
-      for (let done = 0; done < bytes.length; ) {
+      for (let done = 0; done < bytes.length;) {
         done += fs.writeSync(opened(handle), bytes, done, bytes.length - done, offset + done);
       }
     },
@@ -106,13 +122,17 @@ function describe(stats: Stats, facts: Float64Array): void {
 
 /** Only a number reaches the guest: an error object would lead to the host's paths and prototypes. */
 function withErrorNumbers(host: MountHost): MountHost {
-  const guard = (operation: (...args: unknown[]) => unknown) => (...args: unknown[]) => {
-    try {
-      return operation(...args);
-    } catch (error) {
-      if (typeof error === "number") throw error;
-      throw ERRNO[(error as { code: keyof typeof ERRNO }).code] ?? ERRNO.EIO;
-    }
-  };
-  return Object.fromEntries(Object.entries(host).map(([name, operation]) => [name, guard(operation)])) as unknown as MountHost;
+  const guard =
+    (operation: (...args: unknown[]) => unknown) =>
+    (...args: unknown[]) => {
+      try {
+        return operation(...args);
+      } catch (error) {
+        if (typeof error === "number") throw error;
+        throw ERRNO[(error as { code: keyof typeof ERRNO }).code] ?? ERRNO.EIO;
+      }
+    };
+  return Object.fromEntries(
+    Object.entries(host).map(([name, operation]) => [name, guard(operation)]),
+  ) as unknown as MountHost;
 }

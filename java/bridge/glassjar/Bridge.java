@@ -53,8 +53,8 @@ public final class Bridge implements Runnable {
         String name = qualifiedName.substring(dot + 1);
         Method best = null;
         for (Method method : owner.getMethods()) {
-            boolean fits = method.getName().equals(name) && Modifier.isStatic(method.getModifiers()) && fit(method, args) != null;
-            if (fits && (best == null || rank(method) < rank(best))) best = method;
+            if (!method.getName().equals(name) || !Modifier.isStatic(method.getModifiers())) continue;
+            if (fit(method, args) != null && (best == null || rank(method) < rank(best))) best = method;
         }
         if (best == null) {
             StringBuilder given = new StringBuilder();

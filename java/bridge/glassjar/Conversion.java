@@ -46,9 +46,9 @@ final class Conversion {
         boolean isWhole = number instanceof Long || (whole == number.doubleValue() && whole != Long.MAX_VALUE);
         if (type == long.class || type == Long.class) return isWhole ? (Object) whole : UNFIT;
         if (number instanceof Double) {
-            if (type == int.class || type == Integer.class) return isWhole && whole == (int) whole ? (Object) (int) whole : UNFIT;
-            if (type == short.class || type == Short.class) return isWhole && whole == (short) whole ? (Object) (short) whole : UNFIT;
-            if (type == byte.class || type == Byte.class) return isWhole && whole == (byte) whole ? (Object) (byte) whole : UNFIT;
+            if (isWhole && whole == (int) whole && (type == int.class || type == Integer.class)) return (int) whole;
+            if (isWhole && whole == (short) whole && (type == short.class || type == Short.class)) return (short) whole;
+            if (isWhole && whole == (byte) whole && (type == byte.class || type == Byte.class)) return (byte) whole;
             if (type == float.class || type == Float.class) return number.floatValue();
             if (type == double.class) return number;
         }

@@ -35,7 +35,9 @@ final class Diagnostics implements DiagnosticListener<JavaFileObject> {
         rows.add(new Object[] {
             diagnostic.getKind().name(),
             diagnostic.getCode(),
-            log == null ? diagnostic.getMessage(Locale.ROOT) : log.getDiagnosticFormatter().formatMessage(diagnostic, Locale.ROOT),
+            log == null
+                    ? diagnostic.getMessage(Locale.ROOT)
+                    : log.getDiagnosticFormatter().formatMessage(diagnostic, Locale.ROOT),
             sources.indexOf(reported.getSource()),
             (int) diagnostic.getStartPosition(),
             (int) diagnostic.getPosition(),

@@ -93,8 +93,9 @@ public final class Javac implements JavacTaskPool.Worker<Void> {
 
     private void run(List<JavaFileObject> sources, boolean enablePreview) {
         List<String> options = new ArrayList<>(List.of("-proc:none", "-Xlint:-options"));
-        if (java8Home != null) options.addAll(List.of("-source", "8", "-target", "8", "-XDignore.symbol.file"));
-        else if (enablePreview) options.addAll(List.of("--enable-preview", "-source", String.valueOf(Runtime.version().feature())));
+        String release = String.valueOf(java8Home != null ? 8 : Runtime.version().feature());
+        if (java8Home != null) options.addAll(List.of("-source", release, "-target", release, "-XDignore.symbol.file"));
+        else if (enablePreview) options.addAll(List.of("-source", release, "--enable-preview"));
         diagnostics = new Diagnostics(sources);
         pool.getTask(Writer.nullWriter(), files, diagnostics, options, null, sources, this);
     }

@@ -39,7 +39,8 @@ export class Bridge {
     }
     const [kind, id, first, second, third] = Array.isArray(message) ? message : [];
     if (typeof id !== "number") return;
-    if (kind === "native" && typeof first === "string" && Array.isArray(second)) return void this.#serve(id, first, second);
+    if (kind === "native" && typeof first === "string" && Array.isArray(second))
+      return void this.#serve(id, first, second);
     const call = this.#calls.get(id);
     this.#calls.delete(id);
     if (kind === "return") call?.resolve(first);

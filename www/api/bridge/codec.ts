@@ -27,7 +27,8 @@ export function encode(root: JavaValue): Uint8Array {
       for (const element of value) write(element, depth + 1);
     } else {
       const index = value instanceof Uint8Array ? 0 : ARRAYS.findIndex((type) => value instanceof type);
-      if (index < 0 || !ArrayBuffer.isView(value)) throw new TypeError(`Java has no counterpart to this ${typeof value}`);
+      if (index < 0 || !ArrayBuffer.isView(value))
+        throw new TypeError(`Java has no counterpart to this ${typeof value}`);
       add(FIRST_ARRAY + index, value, value.length);
     }
   };
@@ -72,6 +73,7 @@ function unitsOf(text: string): Uint16Array {
 
 function textOf(units: Uint16Array): string {
   let text = "";
-  for (let start = 0; start < units.length; start += 4096) text += String.fromCharCode(...units.subarray(start, start + 4096));
+  for (let start = 0; start < units.length; start += 4096)
+    text += String.fromCharCode(...units.subarray(start, start + 4096));
   return text;
 }

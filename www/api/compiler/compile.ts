@@ -36,7 +36,7 @@ export async function compileUnits(
   const successesSeen = new Map<Unit, number>();
   let successes = 0;
   const next = () => withSources.find((unit) => failed(unit) && successesSeen.get(unit) !== successes);
-  for (let unit; (unit = next()); ) {
+  for (let unit; (unit = next());) {
     const visible = new Set([unit, ...all.filter(({ place }) => place !== "folder")]);
     // Where two have a class, the earlier one wins, as it will at run time.
     const classes = [...visible].toReversed().flatMap((other) => [...other.classes.values()]);

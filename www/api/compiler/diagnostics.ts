@@ -10,7 +10,13 @@ import type { RawDiagnostic } from "./javac.ts";
 
 const MAX_IMPORT_FIXES = 5;
 /** The packages that people mean most often, best first. */
-const LIKELY_PACKAGES = [/^java\.(util|io)\.[^.]+$/, /^java\.(util|nio|time|lang|math|net)\./, /^java\./, /^javax\./, /^/];
+const LIKELY_PACKAGES = [
+  /^java\.(util|io)\.[^.]+$/,
+  /^java\.(util|nio|time|lang|math|net)\./,
+  /^java\./,
+  /^javax\./,
+  /^/,
+];
 
 export async function toDiagnostics(
   raw: RawDiagnostic[],
@@ -45,21 +51,32 @@ export async function toDiagnostics(
 export function formatDiagnostic({ severity, file, line, column = 1, sourceLine, message }: Diagnostic): string {
   const [summary, ...details] = message.split("\n");
   const place = line === undefined ? "" : `${file}:${line}: `;
-  const excerpt = sourceLine === undefined ? [] : [sourceLine, `${sourceLine.slice(0, column - 1).replace(/[^\t]/g, " ")}^`];
+  const excerpt =
+    sourceLine === undefined ? [] : [sourceLine, `${sourceLine.slice(0, column - 1).replace(/[^\t]/g, " ")}^`];
   return [`${place}${severity === "note" ? "Note" : severity}: ${summary}`, ...excerpt, ...details].join("\n");
 }
 
 function locate(text: string, position: number): Pick<Diagnostic, "line" | "column" | "sourceLine"> {
   const lines = text.slice(0, position).split(/\r\n?|\n/);
   const before = lines.at(-1) ?? "";
-  return { line: lines.length, column: before.length + 1, sourceLine: before + text.slice(position).split(/[\r\n]/, 1)[0] };
+  return {
+    line: lines.length,
+    column: before.length + 1,
+    sourceLine: before + text.slice(position).split(/[\r\n]/, 1)[0],
+  };
 }
 
 /** `name` is a simple class name, a qualified one, or a package followed by a dot. */
-function fixesFor(name: string, own: string[], jdk: Record<JavaVersion, string[]> | undefined, java: JavaVersion): Fix[] {
+function fixesFor(
+  name: string,
+  own: string[],
+  jdk: Record<JavaVersion, string[]> | undefined,
+  java: JavaVersion,
+): Fix[] {
   const other = java === 8 ? 25 : 8;
   if (name.includes(".")) {
-    const has = (version: JavaVersion) => jdk?.[version].some((c) => (name.endsWith(".") ? c.startsWith(name) : c === name));
+    const has = (version: JavaVersion) =>
+      jdk?.[version].some((c) => (name.endsWith(".") ? c.startsWith(name) : c === name));
     return has(other) && !has(java) ? [{ kind: "java", java: other }] : [];
   }
   const rank = (candidate: string) => LIKELY_PACKAGES.findIndex((pattern) => pattern.test(candidate));

@@ -23,7 +23,14 @@ export interface Job {
 
 /** Positions are offsets into the source's text, or -1. `unknownName` is a class name that javac could not find. */
 export type RawDiagnostic = [
-  kind: string, code: string, message: string, source: number, start: number, position: number, end: number, unknownName: string | null,
+  kind: string,
+  code: string,
+  message: string,
+  source: number,
+  start: number,
+  position: number,
+  end: number,
+  unknownName: string | null,
 ];
 
 export interface Output {
@@ -90,7 +97,8 @@ export class Javac {
   async #compile(job: Job, meter: Meter): Promise<Output> {
     this.#meter = meter;
     if (this.#jars.reduce((bytes, jar) => bytes + jar.length, 0) > MAX_KEPT_JAR_BYTES) this.stop();
-    if (!this.#execution || this.#execution.state === "ended") [this.#execution, this.#jars] = [this.#start(job.java), []];
+    if (!this.#execution || this.#execution.state === "ended")
+      [this.#execution, this.#jars] = [this.#start(job.java), []];
     const execution = this.#execution;
     execution.keepAlive(true);
     meter.report("compile");
@@ -146,7 +154,13 @@ export class Javac {
       pauseAt: undefined,
       natives: [],
     });
-    const execution = new Execution({ runtime, meter, lend: this.#setting.lend, keeps: { output: true, events: false }, prepare });
+    const execution = new Execution({
+      runtime,
+      meter,
+      lend: this.#setting.lend,
+      keeps: { output: true, events: false },
+      prepare,
+    });
     // The compile that meets a failure reports it.
     execution.result.catch(() => {});
     return execution;

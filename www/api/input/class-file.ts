@@ -17,7 +17,22 @@ const [PUBLIC, PRIVATE, STATIC, ABSTRACT] = [0x1, 0x2, 0x8, 0x400];
 const [UTF8, LONG, DOUBLE] = [1, 5, 6];
 /** JVMS 4.4: the size of each other kind of constant, by its tag. */
 const CONSTANT_SIZES: Record<number, number> = {
-  3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2,
+  3: 4,
+  4: 4,
+  5: 8,
+  6: 8,
+  7: 2,
+  8: 2,
+  9: 4,
+  10: 4,
+  11: 4,
+  12: 4,
+  15: 3,
+  16: 2,
+  17: 4,
+  18: 4,
+  19: 2,
+  20: 2,
 };
 
 export function isClassFile(bytes: Uint8Array): boolean {
@@ -93,7 +108,7 @@ function skim(bytes: Uint8Array): ClassSummary {
 /** JVMS 4.4.7 */
 function decodeModifiedUtf8(bytes: Uint8Array): string {
   let text = "";
-  for (let i = 0; i < bytes.length; ) {
+  for (let i = 0; i < bytes.length;) {
     const first = bytes[i++] ?? 0;
     const more = () => (bytes[i++] ?? 0) & 0x3f;
     if (first < 0x80) text += String.fromCharCode(first);

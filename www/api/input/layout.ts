@@ -3,7 +3,13 @@
 import { GlassjarError } from "../errors.ts";
 import { Budget } from "../limits.ts";
 import type { CompileOptions, JavaVersion, PathEntry, Place } from "../types.ts";
-import { declaredMainClass, findMainClasses, mainClassesOfJar, onlyMainClass, requireMainVersion } from "./main-class.ts";
+import {
+  declaredMainClass,
+  findMainClasses,
+  mainClassesOfJar,
+  onlyMainClass,
+  requireMainVersion,
+} from "./main-class.ts";
 import { cleanPath, filesOf, type Folder, tidy } from "./tidy.ts";
 
 /** `WORKING_DIRECTORY` in src/files/. */
@@ -62,7 +68,10 @@ export function guestFiles(unit: Unit): [string, Uint8Array][] {
 export function searchPath(unit: Unit): string[] {
   const jars = [...unit.jars.keys()];
   if (unit.entry === undefined) return [".", ...jars];
-  return [...(hasLooseFiles(unit) || jars.length === 0 ? [unit.home] : []), ...jars.map((jar) => `${unit.home}/${jar}`)];
+  return [
+    ...(hasLooseFiles(unit) || jars.length === 0 ? [unit.home] : []),
+    ...jars.map((jar) => `${unit.home}/${jar}`),
+  ];
 }
 
 /** The options that put each unit on its path. `extra` ends the class path. */

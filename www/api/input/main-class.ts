@@ -15,7 +15,10 @@ export function findMainClasses(folders: Code[], java: JavaVersion): string[] {
   const searches = [
     () => [
       ...folders.flatMap(({ sources }) => sources.flatMap((source) => source.mainTypes)),
-      ...startable(folders.flatMap(({ classes }) => [...classes.values()]), java),
+      ...startable(
+        folders.flatMap(({ classes }) => [...classes.values()]),
+        java,
+      ),
     ],
     () => jars.flatMap(([name, jar]) => declaredMainClass(name, jar) ?? []),
     () => jars.flatMap(([name, jar]) => startable(classesInJar(name, jar), java)),

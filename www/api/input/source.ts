@@ -76,7 +76,11 @@ function skim(text: string) {
     } else if (depth > 0 || previous === ".") continue;
     else if (token === "package" && !packageName) {
       const end = tokens.indexOf(";", index);
-      packageName = tokens.slice(index + 1, Math.max(end, index)).join("").match(/^[^{}().]+(\.[^{}().]+)*$/)?.[0] ?? "";
+      packageName =
+        tokens
+          .slice(index + 1, Math.max(end, index))
+          .join("")
+          .match(/^[^{}().]+(\.[^{}().]+)*$/)?.[0] ?? "";
     } else if (token === "public") isPublic = true;
     else if (TYPE_KEYWORDS.includes(token) && next && !"{}();.".includes(next)) {
       declared.push(next);

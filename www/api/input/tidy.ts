@@ -50,7 +50,13 @@ const MODULE_DECLARATION = /(^|\/)module-info\.(java|class)$/;
 const RESOURCE_ROOT = /^(?:.*\/)?(?:src\/main\/resources|build\/resources\/main)\//;
 
 export function tidy(files: Files, { java, encoding, budget = new Budget(), lenient = false }: TidyOptions): Folder {
-  const folder: Folder = { sources: [], classes: new Map(), jars: new Map(), resources: new Map(), originals: new Map() };
+  const folder: Folder = {
+    sources: [],
+    classes: new Map(),
+    jars: new Map(),
+    resources: new Map(),
+    originals: new Map(),
+  };
   const loose = Object.entries(files).flatMap(([file, content]) => {
     budget.spend(file, typeof content === "string" ? content.length : toBytes(content, file).length);
     return unpack({ file, path: cleanPath(file), content, zipped: false }, budget, 0);

@@ -12,7 +12,9 @@ new WorkerRunner(
     now: () => performance.now(),
     fillRandom: (buffer) => crypto.getRandomValues(buffer),
     inflate: async (deflated) =>
-      new Uint8Array(await new Response(new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer()),
+      new Uint8Array(
+        await new Response(new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer(),
+      ),
     breathe: () =>
       new Promise((resolve) => {
         port1.onmessage = () => resolve();

@@ -34,7 +34,8 @@ function fileReader(file: URL): ImageReader {
     const descriptor = fs.openSync(file, "r");
     try {
       for (const target of targets) {
-        if (fs.readSync(descriptor, target, 0, target.length, position) < target.length) throw `${file.href} is cut off.`;
+        if (fs.readSync(descriptor, target, 0, target.length, position) < target.length)
+          throw `${file.href} is cut off.`;
         position += target.length;
       }
     } finally {

@@ -11,7 +11,11 @@ export const platform: Platform = {
   spawn({ folder = packagedRuntime }) {
     const { Worker } = builtin("node:worker_threads");
     // The parent's flags, such as --input-type or --test, are not for a worker.
-    const worker = new Worker(new URL("node-worker.js", import.meta.url), { workerData: folder.href, execArgv: [], env: {} });
+    const worker = new Worker(new URL("node-worker.js", import.meta.url), {
+      workerData: folder.href,
+      execArgv: [],
+      env: {},
+    });
     return {
       post: (message) => worker.postMessage(message),
       listen: (listener) => worker.on("message", listener),

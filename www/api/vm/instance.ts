@@ -31,7 +31,9 @@ const MAX_TABLE_SIZE = 1_000_000;
 export async function instantiate(module: WebAssembly.Module, surroundings: Surroundings): Promise<Instance> {
   // The guest gets these stand-ins and never the real objects, which lead to the global scope.
   const clock = Object.freeze({ now: () => surroundings.now() });
-  const entropy = Object.freeze({ getRandomValues: (buffer: Uint8Array<ArrayBuffer>) => surroundings.fillRandom(buffer) });
+  const entropy = Object.freeze({
+    getRandomValues: (buffer: Uint8Array<ArrayBuffer>) => surroundings.fillRandom(buffer),
+  });
   const host: Host = {
     performance: () => clock,
     crypto: () => entropy,
@@ -57,7 +59,10 @@ export async function instantiate(module: WebAssembly.Module, surroundings: Surr
   };
   const glue = createGlue(host, surroundings.mounts, { error: notePanic });
   const wasm = await WebAssembly.instantiate(module, sandboxImports(module, glue.imports));
-  const { memory, __wbindgen_externrefs: handles } = wasm.exports as { memory: WebAssembly.Memory; __wbindgen_externrefs: WebAssembly.Table };
+  const { memory, __wbindgen_externrefs: handles } = wasm.exports as {
+    memory: WebAssembly.Memory;
+    __wbindgen_externrefs: WebAssembly.Table;
+  };
   const instance: Instance = { vm: glue.exports, memory, handles };
   glue.attach(wasm, module);
   const table = glue.exports.functionTable();

@@ -60,7 +60,8 @@ export const leaseWorker: Lender = async (runtime, launch, owner, meter) => {
     worker.owner = undefined;
     worker.thread.keepAlive(false);
     const waiting = idle.get(runtime) ?? [];
-    if (!reusable || waiting.length >= MAX_IDLE_WORKERS) return worker.end(new GlassjarError("ended", "The program has ended."));
+    if (!reusable || waiting.length >= MAX_IDLE_WORKERS)
+      return worker.end(new GlassjarError("ended", "The program has ended."));
     worker.link.remote.free().catch(() => {});
     waiting.push(worker);
   };

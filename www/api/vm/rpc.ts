@@ -51,7 +51,10 @@ export function link<T>(port: Port, local: () => object | undefined): Link<T> {
       port.post({ id: nextId, method, args });
       waiting.set(nextId++, { resolve, reject });
     });
-  const get = (_: object, method: string) => (...args: unknown[]) => call(method, args);
+  const get =
+    (_: object, method: string) =>
+    (...args: unknown[]) =>
+      call(method, args);
   return {
     remote: new Proxy({}, { get }) as Remote<T>,
     close(reason) {

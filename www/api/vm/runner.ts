@@ -1,7 +1,15 @@
 /** Drives one VM at a time, in slices, on whichever thread it lives: a worker's, or the CLI's own. */
 
 import { faultProblem, GlassjarError, toProblem } from "../errors.ts";
-import type { ClassInspection, EventDetail, FileInfo, JavaVersion, Outcome, PauseCondition, Problem } from "../types.ts";
+import type {
+  ClassInspection,
+  EventDetail,
+  FileInfo,
+  JavaVersion,
+  Outcome,
+  PauseCondition,
+  Problem,
+} from "../types.ts";
 import type { Status, VmExports } from "./exports.ts";
 import type { Instance, Surroundings } from "./instance.ts";
 import type { Remote } from "./rpc.ts";
@@ -176,11 +184,16 @@ export class Runner {
       if (target !== undefined) throw `${target} is not a VM option. Name what to run separately.`;
       return parser.suitsSnapshot(launch.java, args, launch.events);
     });
-    const [instance, fill] = await Promise.all([create(), isRestored ? this.#restoring(launch) : this.#booting(launch)]);
+    const [instance, fill] = await Promise.all([
+      create(),
+      isRestored ? this.#restoring(launch) : this.#booting(launch),
+    ]);
     const { vm } = instance;
     try {
       refusing("download-failed", () => fill(instance));
-      refusing("bad-path", () => launch.mounts.forEach(({ guestPath, writable }, id) => vm.mount(guestPath, id, writable)));
+      refusing("bad-path", () =>
+        launch.mounts.forEach(({ guestPath, writable }, id) => vm.mount(guestPath, id, writable)),
+      );
       writeFiles(vm, launch.files, []);
       for (const name of launch.natives) vm.bindNative(name);
       refusing("bad-option", () => {
@@ -274,7 +287,7 @@ export class Runner {
   #flush(vm: VmExports): void {
     const records = vm.takeRecords();
     if (records.length > 0) this.#unread.push(Promise.resolve(this.#owner.records(records)));
-    for (let message; (message = vm.takeMessage()); ) void this.#owner.message(message);
+    for (let message; (message = vm.takeMessage());) void this.#owner.message(message);
   }
 
   #report(activity: Activity): void {

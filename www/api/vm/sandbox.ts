@@ -8,19 +8,43 @@ type Import = (...args: never[]) => unknown;
 /** By the name that wasm-bindgen gives, without its prefix and hash. */
 const PASSED_AS_THEY_ARE = new Set([
   // The host.
-  "chunk", "crypto", "getRandomValues", "installCode", "now", "performance", "tableSize", "timeZone",
+  "chunk",
+  "crypto",
+  "getRandomValues",
+  "installCode",
+  "now",
+  "performance",
+  "tableSize",
+  "timeZone",
   // Mounts.
-  "change", "close", "list", "open", "read", "readLink", "setLength", "stat", "statOpen", "write",
+  "change",
+  "close",
+  "list",
+  "open",
+  "read",
+  "readLink",
+  "setLength",
+  "stat",
+  "statOpen",
+  "write",
   // Making and reading plain values.
-  "new", "debug_string", "number_get", "string_get", "generic", "init_externref_table", "function_table",
+  "new",
+  "debug_string",
+  "number_get",
+  "string_get",
+  "generic",
+  "init_externref_table",
+  "function_table",
   // Failing.
-  "error", "throw",
+  "error",
+  "throw",
 ]);
 
 const NARROWED: Record<string, (original: Import) => Import> = {
   // The glue's own is `target[key] = value`, which would run setters and replace prototypes.
   set: () => (target: unknown, key: unknown, value: unknown) => {
-    const isPlain = Array.isArray(target) || (target instanceof Object && Object.getPrototypeOf(target) === Object.prototype);
+    const isPlain =
+      Array.isArray(target) || (target instanceof Object && Object.getPrototypeOf(target) === Object.prototype);
     if (!isPlain || (typeof key !== "string" && typeof key !== "number")) throw new TypeError("not plain data");
     Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
   },
@@ -32,7 +56,10 @@ export function importName(name: string): string {
   return name.replace(/^(__wbg_)?(__wbindgen_)?/, "").replace(/_[0-9a-f]{16}$/, "");
 }
 
-export function sandboxImports(module: WebAssembly.Module, glue: Record<string, Record<string, unknown>>): WebAssembly.Imports {
+export function sandboxImports(
+  module: WebAssembly.Module,
+  glue: Record<string, Record<string, unknown>>,
+): WebAssembly.Imports {
   const imports: Record<string, Record<string, Import>> = {};
   for (const { module: namespace, name } of WebAssembly.Module.imports(module)) {
     const [known, original] = [importName(name), glue[namespace]?.[name] as Import];

@@ -46,7 +46,10 @@ export async function unpack(name: string, stored: Uint8Array, inflate: Inflate)
   try {
     return await inflate(stored.subarray(LENGTH_SIZE) as Uint8Array<ArrayBuffer>, leadingLength(stored));
   } catch (error) {
-    throw new GlassjarError("download-failed", `The runtime file ${name} is damaged (${messageOf(error)}). Fetch or install it again.`);
+    throw new GlassjarError(
+      "download-failed",
+      `The runtime file ${name} is damaged (${messageOf(error)}). Fetch or install it again.`,
+    );
   }
 }
 
