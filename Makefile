@@ -35,7 +35,9 @@ package: toolchain build/wasm/$(PROFILE).stamp $(RUNTIMES) build/java/classes.js
 dev:
 	$(MAKE) package PROFILE=dev
 
-test: test-toolchain build test-rust test-wasm test-js
+# A second make sees what the set-up has installed.
+test: test-toolchain
+	$(MAKE) build test-rust test-wasm test-js
 
 test-rust: $(RUNTIMES)
 	cargo test --locked
@@ -45,6 +47,11 @@ test-wasm: $(RUNTIMES)
 	$(TOOLCHAIN)/jdk8/bin/javac -Xlint:all -Werror -d build/tests/web tests/web/*.java
 	$(WASM_TEST) --locked --features embed --test web
 	cd examples/rust-test && JAVAC=$(TOOLCHAIN)/jdk25/bin/javac $(WASM_TEST)
+
+# Where the machine had no browser, Firefox needs the libraries that were unpacked for Chromium.
+ifneq ($(wildcard $(TOOLCHAIN)/debian/usr/lib/chromium),)
+test-js bench: export LD_LIBRARY_PATH := $(wildcard $(TOOLCHAIN)/debian/usr/lib/*-linux-gnu)
+endif
 
 test-js:
 	node --test --test-concurrency=2 --test-reporter=spec '$(TESTS)'

@@ -109,7 +109,7 @@ set_up_chromium() {
   if [ -n "$browser" ] && has chromedriver; then
     ln -s "$browser" "$root/bin/chromium"
     ln -s "$(command -v chromedriver)" "$root/bin/chromedriver"
-  elif unpack_debian chromium chromium-common chromium-driver; then
+  elif unpack_debian chromium chromium-common chromium-driver libx11-xcb1; then
     debian_launcher chromium usr/lib/chromium/chromium
     debian_launcher chromedriver usr/bin/chromedriver
   else
@@ -140,7 +140,11 @@ set_up_jars() {
 set_up_tests() {
   if [ -n "$conda" ]; then
     conda_prefix firefox geckodriver firefox geckodriver
-  elif ! has firefox || ! has geckodriver; then
+  elif has firefox && has geckodriver; then
+    mkdir -p "$root/firefox/bin/FirefoxApp"
+    [ -e "$root/firefox/bin/geckodriver" ] || ln -s "$(command -v geckodriver)" "$root/firefox/bin/"
+    for link in "$root"/firefox/bin/{,FirefoxApp/}firefox; do [ -e "$link" ] || ln -s "$(command -v firefox)" "$link"; done
+  else
     missing+=("Firefox and geckodriver on PATH")
   fi
   set_up_chromium

@@ -7,7 +7,7 @@ fn emit(events: &mut Events, class: &str, details: Details) {
 }
 
 fn load() -> Details {
-    Details::Load { source: "file:/work/".into(), size: 9, version: 52, superclass: None, interfaces: vec![] }
+    Details::Load { source: "file:/project/".into(), size: 9, version: 52, superclass: None, interfaces: vec![] }
 }
 
 fn listening(detail: Detail) -> Events {
@@ -72,8 +72,8 @@ fn endless_output_calls_for_the_host() {
 #[test]
 fn class_log_uses_each_version_s_format() {
     for (unified, line) in [
-        (false, "0 [Loaded Main from file:/work/]\n"),
-        (true, "0 [1.500s][info][class,load] Main source: file:/work/\n"),
+        (false, "0 [Loaded Main from file:/project/]\n"),
+        (true, "0 [1.500s][info][class,load] Main source: file:/project/\n"),
     ] {
         let mut events = Events::default();
         events.set_class_log(ClassLog { load: true, unload: false, unified });
