@@ -104,7 +104,7 @@ impl Jvm {
         let vm = self.vm;
         vm.start_nanos.set(vm.host.monotonic_nanos());
         vm.heap.configure(options.max_heap, options.stress_gc);
-        vm.events.borrow_mut().set_class_log(options.class_log.clone());
+        vm.events.borrow_mut().set_class_log(options.class_log);
         vm.files.borrow_mut().set_boot_path(&options.boot_prepend, &options.boot_append);
         vm.options.replace(options);
         if !snapshot::wake_for_launch(vm) {

@@ -237,8 +237,6 @@ impl Options {
             ("-Xshare", Some(mode @ ("auto" | "off"))) => self.cold_boot = mode == "off",
             ("-Xverify", Some("none")) | ("-noverify", None) => self.skip_verification = true,
             ("-Xverify", Some("remote")) => self.skip_verification = false,
-            // There is no class-data archive, so every class is loaded from its file already.
-            ("-Xshare", Some("off" | "auto")) => {}
             ("-XX", Some("+StressGC")) => self.stress_gc = true,
             ("-verbose", None | Some("class")) => (self.class_log.load, self.class_log.unload) = (true, true),
             ("-XX", Some("+TraceClassLoading")) => {

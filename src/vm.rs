@@ -1,6 +1,7 @@
 //! The state of one VM, and the handle through which every part reaches it.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::any::Any;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -82,7 +83,7 @@ pub struct State {
     pub java: u8,
     /// The host's monotonic clock when the program was launched.
     pub start_nanos: Cell<u64>,
-    locals: RefCell<Vec<Ptr<OnceCell<Box<dyn std::any::Any>>>>>,
+    locals: RefCell<Vec<Ptr<Box<dyn Any>>>>,
 }
 
 impl Vm {
@@ -142,9 +143,9 @@ impl Vm {
 
     /// This VM's own value of a type, made on first use: for the state of one family of natives.
     pub fn local<'a, T: Default + 'static>(self) -> &'a T {
-        let found = self.locals.borrow().iter().find_map(|local| local.get().get()?.downcast_ref());
+        let found = self.locals.borrow().iter().find_map(|local| local.get().downcast_ref());
         found.unwrap_or_else(|| {
-            let local = Ptr::new(OnceCell::from(Box::new(T::default()) as Box<dyn std::any::Any>));
+            let local = Ptr::new(Box::new(T::default()) as Box<dyn Any>);
             self.locals.borrow_mut().push(local);
             self.local()
         })

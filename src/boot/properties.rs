@@ -105,7 +105,7 @@ pub fn of_runtime(vm: Vm) -> Vec<Property> {
 
 /// Those that come from the command line. A later one replaces an earlier one.
 pub fn of_launch(vm: Vm) -> Vec<Property> {
-    let (options, mut files) = (vm.options.borrow(), vm.files.borrow_mut());
+    let (options, files) = (vm.options.borrow(), vm.files.borrow_mut());
     let class_path = options.class_path_property(|folder| files.list(folder).unwrap_or_default());
     let mut properties = vec![owned(("java.class.path", &class_path))];
     let command = options.command_property();

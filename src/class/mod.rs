@@ -16,7 +16,7 @@ pub use loader::{Loader, LoaderRef, Role};
 pub use method::{Method, MethodRef, NO_VTABLE_INDEX};
 pub use module::{Module, ModuleRef, Package};
 pub use names::{binary_name, external_type, member_key, text};
-pub use subtype::{PRIMARY_SUPERS, SUPERS};
+pub use subtype::SUPERS;
 
 use crate::classfile::{ClassFile, access};
 use crate::heap::{Obj, Slot};

@@ -14,7 +14,7 @@ mod roots;
 use std::cell::{Cell, RefCell};
 
 pub use object::Obj;
-pub use policy::{Collection, Statistics};
+pub use policy::Collection;
 pub use roots::{Root, Slot};
 
 use crate::mem::{self, Addr, Block, Ptr};

@@ -64,7 +64,8 @@ impl Vm {
     async fn initialize_for(self, site: Site, class: ClassRef, trigger: Trigger) -> Result<()> {
         self.initialize(class, trigger).await?;
         // Whoever runs a static method of the class has passed this check.
-        if !class.is_initialized() && !(site.class() == class && site.method.is_static()) {
+        let has_passed = site.class() == class && site.method.is_static();
+        if !class.is_initialized() && !has_passed {
             self.loading.provisional.borrow_mut().push((site.pc, class));
         }
         Ok(())
@@ -176,7 +177,8 @@ impl Vm {
                 Box::pin(self.link_dynamic_call(site.method, bci, index)).await.map_err(|error| site.refuse(error))?;
             self.observe_resolution(site.class(), index);
             let op = if call == HandleCall::Adapter(None) { Op::CallStatic } else { Op::CallHandle };
-            return Ok(install_call(site, op, adapter, None, Some(call)));
+            install_call(site, op, adapter, None, Some(call));
+            return Ok(());
         }
         let (named, method) = self.resolve_method(site.class(), index).await?;
         if method.is_static() != (opcode == INVOKESTATIC) {
@@ -192,7 +194,8 @@ impl Vm {
         }
         if method.is_signature_polymorphic() {
             let (adapter, call) = Box::pin(self.link_handle_call(site.class(), index, method)).await?;
-            return Ok(install_call(site, Op::CallHandle, adapter, None, Some(call)));
+            install_call(site, Op::CallHandle, adapter, None, Some(call));
+            return Ok(());
         }
         let (op, target) = match opcode {
             INVOKESTATIC => {

@@ -14,8 +14,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 pub use blocks::{LOOP_BUDGET, translate};
 pub use call_site::{CallSite, HandleCall};
-pub use flow::{Analysis, SlotSet};
-pub use op::{Flow, INSN_SIZE, Insn, Op, Signature};
+pub use flow::Analysis;
+pub use op::{Flow, INSN_SIZE, Insn, Op};
 
 use crate::mem::{self, Addr, Block, Ptr};
 use crate::natives::Native;

@@ -234,10 +234,6 @@ impl Op {
         SIGNATURES[self as usize]
     }
 
-    pub fn is_call(self) -> bool {
-        matches!(self, Op::CallStatic | Op::CallDirect | Op::CallSelected | Op::CallHandle)
-    }
-
     /// The one of five operations, for int, long, float, double and reference, that takes `kind`.
     pub fn for_kind(kind: Kind, [int, long, float, double, reference]: [Op; 5]) -> Op {
         match kind {

@@ -28,7 +28,7 @@ macro_rules! pure {
 }
 
 pure! {
-    Int: Eq i32_eq, Lt i32_lt_s, Below i32_lt_u, EqJ i64_eq, LtJ i64_lt_s, BelowJ i64_lt_u,
+    Int: Eq i32_eq, Lt i32_lt_s, Below i32_lt_u, EqJ i64_eq, LtJ i64_lt_s,
         EqF f32_eq, LtF f32_lt, LeF f32_le, EqD f64_eq, LtD f64_lt, LeD f64_le,
         Add i32_add, Sub i32_sub, Mul i32_mul, Div i32_div_s, Rem i32_rem_s, And i32_and, Or i32_or, Xor i32_xor,
         Shl i32_shl, Shr i32_shr_s, Ushr i32_shr_u, Rotl i32_rotl, Rotr i32_rotr, Clz i32_clz, Ctz i32_ctz,
@@ -68,7 +68,6 @@ impl Pure {
             Pure::Below => sink.i32_ge_u(),
             Pure::EqJ => sink.i64_ne(),
             Pure::LtJ => sink.i64_ge_s(),
-            Pure::BelowJ => sink.i64_ge_u(),
             other => {
                 other.encode(sink);
                 sink.i32_eqz()
@@ -84,7 +83,7 @@ impl Pure {
             Eq | EqJ => (left == right).into(),
             Lt => (a < b).into(),
             LtJ => (x < y).into(),
-            Below | BelowJ => (left < right).into(),
+            Below => (left < right).into(),
             Add | AddJ => x.wrapping_add(y),
             Sub | SubJ => x.wrapping_sub(y),
             Mul | MulJ => x.wrapping_mul(y),

@@ -35,13 +35,16 @@ use crate::heap::Obj;
 use crate::mem::{Addr, Ptr};
 use crate::vm::Vm;
 
+/// A thread's id, and the loader and name of the class that it is defining.
+type Attempt = (u32, LoaderRef, Box<[u8]>);
+
 /// What loading keeps between classes.
 #[derive(Default)]
 pub struct Loading {
     next_class_id: Cell<u32>,
     next_loader_id: Cell<u32>,
-    /// The definitions that wait for their supertypes: thread id, loader and name.
-    defining: RefCell<Vec<(u32, LoaderRef, Box<[u8]>)>>,
+    /// The definitions that wait for their supertypes.
+    defining: RefCell<Vec<Attempt>>,
     constraints: constraints::Constraints,
     /// Instructions that skip an initialization check only because their thread is initializing that class.
     pub(crate) provisional: RefCell<Vec<(Addr, ClassRef)>>,

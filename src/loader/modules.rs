@@ -58,8 +58,9 @@ impl Vm {
     }
 
     fn check_new_module(self, loader: LoaderRef, name: &str, packages: &[Box<[u8]>]) -> Result<()> {
-        let is_reserved = |package: &&Box<[u8]>| package.starts_with(b"java/") || ***package == *b"java";
-        if let Some(package) = packages.iter().find(is_reserved).filter(|_| !loader.is_privileged()) {
+        let is_reserved = |package: &[u8]| package.starts_with(b"java/") || package == b"java";
+        if let Some(package) = packages.iter().find(|package| is_reserved(package)).filter(|_| !loader.is_privileged())
+        {
             return Err(Throw::illegal_argument(format!(
                 "Class loader (instance of): {} tried to define prohibited package name: {}",
                 loader.object().map_or_else(String::new, |object| text(&object.class().name)),

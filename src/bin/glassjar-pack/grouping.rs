@@ -100,7 +100,7 @@ fn best_merge(groups: &[Group], uses: &[Use]) -> Option<(usize, usize)> {
 /// Cuts entries into runs by container, folder and name. A folder is split only if it alone is too large, and then
 /// never between a class and its nested classes.
 fn runs(contents: &Contents, entries: Vec<usize>) -> Vec<Group> {
-    let mut folders: BTreeMap<(usize, &str), BTreeMap<(&str, &str), Group>> = BTreeMap::new();
+    let mut folders = BTreeMap::<(usize, &str), BTreeMap<(&str, &str), Group>>::new();
     for number in entries {
         let entry = &contents.entries[number];
         let (folder, name) = entry.name.rsplit_once('/').unwrap_or(("", &entry.name));

@@ -183,7 +183,8 @@ impl Builder {
 
     pub(super) fn select(&mut self, condition: Condition, holds: Value, fails: Value) -> Value {
         match self.truth_of(condition) {
-            Some(truth) => return if truth { holds } else { fails },
+            Some(true) => holds,
+            Some(false) => fails,
             None if condition.expected => {
                 self.append(Operation::Select, self.graph.nodes[holds].kind, &[holds, fails, condition.value])
             }

@@ -24,7 +24,7 @@ impl Emitter<'_> {
         for &block in &cfg.order[1..] {
             let data = &graph.blocks[block];
             let is_empty =
-                data.phis.is_empty() && data.nodes.iter().all(|&node| self.locals.places[node] == Place::InPlace);
+                data.phis.is_empty() && data.nodes.iter().all(|&node| self.locals.places[node] == Place::Inline);
             self.is_skipped[block] = is_empty
                 && !self.leaves_local_fuel(block)
                 && cfg.loop_at(block).is_none()

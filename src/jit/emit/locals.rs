@@ -16,7 +16,7 @@ pub const LOCAL_KINDS: [Kind; 4] = [Kind::Int, Kind::Long, Kind::Float, Kind::Do
 pub enum Place {
     Unused,
     /// Computed at each use.
-    InPlace,
+    Inline,
     Local(u32),
 }
 
@@ -115,7 +115,7 @@ impl Allocator<'_> {
                 here.epoch += 1;
             }
             if is_comparison(graph, value) {
-                places[value] = Place::InPlace;
+                places[value] = Place::Inline;
                 continue;
             }
             let only_use = uses.last.filter(|user| uses.count == 1 && user.takes_expression && user.block == block);
@@ -125,7 +125,7 @@ impl Allocator<'_> {
                 _ => false,
             });
             match user {
-                Some(_) => places[value] = Place::InPlace,
+                Some(_) => places[value] = Place::Inline,
                 None if uses.count > 0 => starts.push((here.position, value)),
                 None if !node.has_effect() => continue,
                 None => {}

@@ -12,7 +12,7 @@ impl Emitter<'_> {
     pub(super) fn statement(&mut self, value: Value) {
         let node = &self.graph.nodes[value];
         match (self.locals.places[value], node.operation) {
-            (Place::InPlace, _) => {}
+            (Place::Inline, _) => {}
             (Place::Unused, _) if !node.has_effect() => {}
             (_, Operation::Allocate(class)) => self.allocate(value, class),
             (_, Operation::Call { .. }) => self.call(value),

@@ -25,7 +25,10 @@ pub fn register(registry: &mut Registry) {
             .leaf("refersTo0", |vm: Vm, this: Obj, object: Option<Obj>| {
                 Ok(this.read::<Option<Obj>>(vm.known.referent.get()) == object)
             })
-            .leaf("clear0", |vm: Vm, this: Obj| Ok(this.write(vm.known.referent.get(), None::<Obj>)));
+            .leaf("clear0", |vm: Vm, this: Obj| {
+                this.write(vm.known.referent.get(), None::<Obj>);
+                Ok(())
+            });
     }
 }
 

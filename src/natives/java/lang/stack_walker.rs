@@ -15,9 +15,12 @@ const RESOLVED_METHOD: &str = "java/lang/invoke/ResolvedMethodName";
 const CLASS_INFO_ONLY: i32 = 0x2;
 const SHOW_HIDDEN_FRAMES: i32 = 0x20;
 
+/// Methods and bytecode offsets.
+type Frames = Vec<(MethodRef, u16)>;
+
 /// The frames that each open walk has still to hand over, outermost first. A walk's anchor is its place here plus one.
 #[derive(Default)]
-struct Walks(RefCell<Vec<Option<Vec<(MethodRef, u16)>>>>);
+struct Walks(RefCell<Vec<Option<Frames>>>);
 
 pub fn register(registry: &mut Registry) {
     registry.class("java/lang/StackStreamFactory").leaf("checkStackWalkModes", |_| Ok(true));

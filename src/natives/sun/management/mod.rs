@@ -40,7 +40,7 @@ pub fn register(registry: &mut Registry) {
     registry.class("sun/management/ClassLoadingImpl").leaf("setVerboseClass", |vm: Vm, is_verbose: bool| {
         let log = &mut vm.options.borrow_mut().class_log;
         (log.load, log.unload) = (is_verbose, is_verbose);
-        vm.events.borrow_mut().set_class_log(log.clone());
+        vm.events.borrow_mut().set_class_log(*log);
         Ok(())
     });
     register_operating_system(registry);
