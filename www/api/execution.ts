@@ -20,8 +20,8 @@ export interface ExecutionOptions
   prepare(): Promise<Launch | Ending>;
 }
 
-/** How long a stopped VM has to hand over its last output before its worker is terminated. */
-const STOP_GRACE_MS = 100;
+/** How long a VM has to hand over its last output before its worker is terminated. A person is waiting for a stop. */
+const GRACE_MS = { stopped: 250, otherwise: 2000 };
 /** A worker that held a larger VM is terminated, which frees the memory at once rather than at some collection. */
 const REUSABLE_MEMORY_BYTES = 256 << 20;
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -136,10 +136,11 @@ export class Execution {
       const running = lease.runner.run(launch);
       this.#lease.resolve(lease);
       meter.report("run");
-      const unresponsive = this.#interrupted.promise.then(() => {
+      const unresponsive = this.#interrupted.promise.then(({ outcome }) => {
         if (this.state === "ended") return undefined;
         this.tell((vm) => vm.stop());
-        return new Promise<undefined>((resolve) => (grace = setTimeout(() => resolve(undefined), STOP_GRACE_MS)));
+        const graceMs = outcome === "stopped" ? GRACE_MS.stopped : GRACE_MS.otherwise;
+        return new Promise<undefined>((resolve) => (grace = setTimeout(() => resolve(undefined), graceMs)));
       });
       const ending = await Promise.race([running, unresponsive]);
       reusable = !!ending && ending.outcome !== "vm-fault" && ending.memoryBytes <= REUSABLE_MEMORY_BYTES;
