@@ -33,7 +33,8 @@ impl History {
 impl Events {
     /// Records an event of the boot. All are dated at the start of whichever run gets them.
     pub(super) fn add_to_history(&mut self, subject: Subject, stamp: Stamp, details: Details) {
-        if subject.loader == WARM_UP_LOADER {
+        // The bootstrap loader is asked for the warm-up classes too, and misses.
+        if subject.loader == WARM_UP_LOADER || !subject.jdk {
             return;
         }
         let (kind, stamp) = (details.kind(), Stamp { time: 0.0, ..stamp });
