@@ -18,6 +18,8 @@ const YOUNG_COLLECTIONS_PER_FULL: u64 = 256;
 /// Under `-XX:+StressGC`: the size of eden, and how often a collection is a full one.
 const STRESS_EDEN: u32 = 16 << 10;
 const STRESS_COLLECTIONS_PER_FULL: u64 = 64;
+/// Eden grows even so, or a program with a deep stack or much garbage would take minutes.
+const STRESS_COLLECTIONS_PER_DOUBLING: u64 = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Collection {
@@ -60,7 +62,8 @@ impl Default for Policy {
 
 impl Policy {
     pub(super) fn eden_size(&self) -> u32 {
-        if self.stress.get() { STRESS_EDEN } else { self.eden_size.get() }
+        let doublings = self.statistics.get().young_collections / STRESS_COLLECTIONS_PER_DOUBLING;
+        if self.stress.get() { STRESS_EDEN << doublings.min(7) } else { self.eden_size.get() }
     }
 }
 
