@@ -69,15 +69,24 @@ pub fn translate(method: MethodRef, native: Option<&'static Native>) -> crate::t
 fn build(method: MethodRef, native: Option<&'static Native>) -> Result<Code> {
     let source = method.get().class.get().file().code(method.member());
     let bytecode = source.as_ref().map_or(&[][..], |code| code.bytecode);
-    let (is_leader, used_locals) = scan(bytecode, source.as_ref())?;
-    let locals = used_locals.max(method.argument_slots.into());
+    let mut is_used = vec![true; method.argument_slots.into()];
+    let is_leader = scan(bytecode, source.as_ref(), &mut is_used)?;
+    // Unused locals get no slot, which leaves room for operands however high the locals are numbered.
+    let mut locals = 0;
+    let local_slots = is_used
+        .into_iter()
+        .map(|is_used| {
+            locals += u32::from(is_used);
+            locals.saturating_sub(1)
+        })
+        .collect();
     let lock = method.has_flag(access::SYNCHRONIZED).then_some(locals as u16);
     let mut builder = Builder {
         method,
         source,
         bytecode,
         is_leader,
-        emitter: Emitter::new(locals + u32::from(lock.is_some())),
+        emitter: Emitter::new(locals + u32::from(lock.is_some()), local_slots),
         blocks: BTreeMap::new(),
         pending: Vec::new(),
         subroutines: Vec::new(),
@@ -103,19 +112,21 @@ fn branch_offset(code: Bytecode) -> Option<i32> {
     }
 }
 
-/// Finds where blocks start, and how many locals are really used.
-fn scan(bytecode: &[u8], source: Option<&classfile::Code>) -> Result<(Vec<bool>, u32)> {
+/// Finds where blocks start, and which locals are really used.
+fn scan(bytecode: &[u8], source: Option<&classfile::Code>, is_used: &mut Vec<bool>) -> Result<Vec<bool>> {
     let mut is_leader = vec![false; bytecode.len()];
     let mut mark = |bci: usize, offset: i32| {
         let target = bci.checked_add_signed(offset as isize).and_then(|target| is_leader.get_mut(target));
         target.map(|leader| *leader = true).ok_or(Malformed("Illegal target of jump or branch"))
     };
-    let (mut bci, mut locals) = (0, 0);
+    let mut bci = 0;
     while bci < bytecode.len() {
         let length = opcode::length(bytecode, bci).ok_or(Malformed("Bad instruction"))?;
         let code = Bytecode(&bytecode[bci..]);
         if let Some(access) = code.local_access() {
-            locals = locals.max(access.slot + access.kind.slots());
+            let end = (access.slot + access.kind.slots()) as usize;
+            is_used.resize(is_used.len().max(end), false);
+            is_used[access.slot as usize..end].fill(true);
         } else if let Some(offset) = branch_offset(code) {
             mark(bci, offset)?;
         } else if let TABLESWITCH | LOOKUPSWITCH = code.0[0] {
@@ -125,7 +136,7 @@ fn scan(bytecode: &[u8], source: Option<&classfile::Code>) -> Result<(Vec<bool>,
         bci += length;
     }
     source.into_iter().flat_map(|code| code.handlers()).try_for_each(|handler| mark(handler.handler.into(), 0))?;
-    Ok((is_leader, locals))
+    Ok(is_leader)
 }
 
 impl Builder<'_> {

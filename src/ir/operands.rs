@@ -30,6 +30,8 @@ pub struct Emitter {
     /// The first temporary.
     pub locals: u32,
     pub slots: u32,
+    /// By local variable: its frame slot.
+    pub local_slots: Vec<u32>,
     pub bci: u16,
     pub opcode: u8,
     /// Instructions before this one are in other blocks, and may not be redirected.
@@ -40,8 +42,17 @@ const MOVES: [Op; 5] = [Op::MoveI, Op::MoveJ, Op::MoveF, Op::MoveD, Op::MoveA];
 const CONSTANTS: [Op; 5] = [Op::ConstI, Op::ConstJ, Op::ConstF, Op::ConstD, Op::ConstA];
 
 impl Emitter {
-    pub fn new(locals: u32) -> Emitter {
-        Emitter { insns: Vec::new(), stack: Vec::new(), locals, slots: locals + 2, bci: 0, opcode: 0, block_start: 0 }
+    pub fn new(locals: u32, local_slots: Vec<u32>) -> Emitter {
+        Emitter {
+            insns: Vec::new(),
+            stack: Vec::new(),
+            locals,
+            slots: locals + 2,
+            local_slots,
+            bci: 0,
+            opcode: 0,
+            block_start: 0,
+        }
     }
 
     /// Starts a block whose operands are in their homes.

@@ -112,6 +112,7 @@ impl Emitter {
     }
 
     fn local(&mut self, LocalAccess { opcode, kind, slot }: LocalAccess, code: Bytecode) -> Result<()> {
+        let slot = *self.local_slots.get(slot as usize).ok_or(Malformed("Illegal local variable number"))?;
         match opcode {
             ILOAD..=ALOAD => self.push(kind, Place::Slot(slot)),
             IINC => {
