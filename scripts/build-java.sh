@@ -16,7 +16,7 @@ exports=("${internals[@]/%/=ALL-UNNAMED}")
 "$jdk/javac" "${lint[@]}" -d "$out/build" java/build/*.java
 for java in 8 25; do
   mkdir "$out/snapshot$java"
-  "$jdk/javac" "${lint[@]}" --release "$java" -d "$out/snapshot$java" java/snapshot/*.java java/snapshot/"$java"/*.java
+  "$jdk/javac" "${lint[@]}" --release "$java" -d "$out/snapshot$java" java/snapshot/*.java
 done
 
 pack=("$jdk/jar" --create --date 2000-01-01T00:00:00Z)

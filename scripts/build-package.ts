@@ -28,10 +28,22 @@ const inlineCss: Plugin = {
   },
 };
 
+/** fflate builds its tables as it is loaded, which costs a short run a tenth of its time. This loads it at first use. */
+const lazyFflate: Plugin = {
+  name: "lazy-fflate",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^fflate\/browser$/, namespace: "file" }, ({ path }) => ({ path, namespace: "lazy" }));
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: ["gunzipSync", "unzipSync", "zipSync"].map((name) => `export const ${name} = (...args) => require("${path}").${name}(...args);`).join("\n"),
+      resolveDir: ".",
+    }));
+  },
+};
+
 const common: BuildOptions = { bundle: true, minify, target: "es2023", logLevel: "warning", plugins: [inlineCss] };
 const forNode: BuildOptions = { ...common, platform: "node" };
 // Node starts a CommonJS script sooner than a module.
-const nodeScript: BuildOptions = { ...forNode, format: "cjs", define: { "import.meta.url": "importMetaUrl" } };
+const nodeScript: BuildOptions = { ...forNode, format: "cjs", plugins: [lazyFflate], define: { "import.meta.url": "importMetaUrl" } };
 const scriptPrologue = '"use strict";const importMetaUrl=require("node:url").pathToFileURL(__filename).href;';
 
 function addHashed(label: string, extension: string, content: Uint8Array, folder = RUNTIME): string {

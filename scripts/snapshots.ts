@@ -23,7 +23,7 @@ export interface Workshop {
 
 type Source = [name: string, text: string];
 
-/** Classes of java/snapshot/: one that runs before the snapshot, and one that shows what will run after it. */
+/** Classes of java/snapshot/: one that runs before Java 25's snapshot, and one that shows what will run after it. */
 interface Kind {
   warmUp: string | undefined;
   rehearsal: string;
@@ -43,7 +43,8 @@ const FAULTY_SOURCES: Source[][] = [
 const PAGE_SIZE = 4096;
 /** What Java 8's launcher reads in every run. */
 const KEPT_FILES = { 8: [`${JAVA_8_HOME}/lib/ext/meta-index`], 25: [] };
-const SOURCES = "java/snapshot";
+const SMALL_IMAGE = 16 << 20;
+const TYPICAL_PROGRAMS = "src/bin/glassjar-pack/training";
 
 export async function takeSnapshots(workshop: Workshop) {
   const module = new WebAssembly.Module(readFileSync(join(workshop.folder, workshop.wasm)));
@@ -85,9 +86,8 @@ export async function takeSnapshots(workshop: Workshop) {
     await compile(instance, java, [["First.java", "class First { }"]]);
     // What runs only while javac starts is not worth keeping.
     vm.trimCode("", false);
-    for (const sources of [...FAULTY_SOURCES, sourcesFor(java)]) await compile(instance, java, sources);
+    for (const sources of [...FAULTY_SOURCES, typicalSources(java)]) await compile(instance, java, sources);
     vm.trimCode(vm.usage(), true);
-    if (process.env.SLIM) vm.trimCode("", false);
     return { wasm, image: await store(`javac${java}`, imageOf(instance, blank, wasm)), isRunning: true };
   }
 
@@ -101,7 +101,7 @@ export async function takeSnapshots(workshop: Workshop) {
 function boot(instance: Instance, java: JavaVersion, kind: Kind, usage: string): void {
   const folder = `build/java/snapshot${java}`;
   for (const name of readdirSync(folder)) instance.vm.writeFile(name, readFileSync(join(folder, name)));
-  instance.vm.bootForSnapshot(kind.warmUp, usage);
+  instance.vm.bootForSnapshot(java === 8 ? undefined : kind.warmUp, usage);
   runUntil("idle", instance);
 }
 
@@ -127,10 +127,9 @@ async function compile(instance: Instance, java: JavaVersion, sources: Source[])
   await answer;
 }
 
-/** Beside the sources of both runtimes, a folder has each one's own. */
-function sourcesFor(java: JavaVersion): Source[] {
-  return [SOURCES, `${SOURCES}/${java}`].flatMap((folder) =>
-    readdirSync(folder).filter((name) => name.endsWith(".java")).map((name): Source => [name, readFileSync(join(folder, name), "utf8")]));
+function typicalSources(java: JavaVersion): Source[] {
+  const names = java === 8 ? ["Console", "Loaders"] : ["Console", "Loaders", "Modern"];
+  return names.map((name) => [`${name}.java`, readFileSync(join(TYPICAL_PROGRAMS, `${name}.java`), "utf8")]);
 }
 
 function runUntil(end: "idle" | "exited", instance: Instance): void {
@@ -172,8 +171,8 @@ function imageOf({ vm, memory, handles }: Instance, blank: Instance, wasm: strin
 }
 
 async function pack(content: Uint8Array): Promise<Buffer> {
-  // Higher levels take several times as long, and gain one percent.
-  const deflated = await promisify(deflate)(content, { level: 6, memLevel: 9, chunkSize: content.length + PAGE_SIZE });
+  // The highest level takes several times as long, and gains one percent.
+  const deflated = await promisify(deflate)(content, { level: content.length < SMALL_IMAGE ? 8 : 6, memLevel: 9, chunkSize: content.length + PAGE_SIZE });
   return Buffer.concat([lengthOf(content), deflated]);
 }
 

@@ -4,49 +4,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
-/** What most small programs do. It must read no clock, time zone or entropy, and start no thread. */
+/** What most small programs do. */
 final class Everyday {
-    private final String name;
-
-    private Everyday(String name) {
-        this.name = name;
-    }
+    private Everyday() { }
 
     static void lambdas(int number) {
-        Everyday self = new Everyday("name");
         Runnable plain = () -> { };
         plain.run();
         IntUnaryOperator capturingInt = value -> value + number;
         Function<Integer, Double> boxing = value -> value / 2.0;
-        Supplier<String> capturingObject = () -> self.name;
-        Supplier<String> capturingBoth = () -> self.name.substring(number);
-        Supplier<Object> capturingTwo = () -> number > 0 ? self : plain;
-        Supplier<String> bound = self.name::trim;
-        Function<String, Integer> unbound = String::length;
-        Function<List<String>, Integer> ofInterface = List::size;
         Supplier<List<String>> constructor = ArrayList::new;
-        IntBinaryOperator ofStatic = Math::max;
-        boxing.apply(ofStatic.applyAsInt(capturingInt.applyAsInt(1), ofInterface.apply(constructor.get())));
-        unbound.apply(capturingObject.get().concat(capturingBoth.get()).concat(bound.get()));
-        capturingTwo.get();
-        self.capturingThis().get();
+        boxing.apply(capturingInt.applyAsInt(constructor.get().size()));
     }
 
-    private Supplier<String> capturingThis() {
-        return () -> name;
-    }
-
-    static String[] concatenation(String text, int number, long wide, double real, char letter) {
-        Object object = text;
-        return new String[] {
-            "a" + text, "a" + number, "a" + wide, "a" + real, "a" + letter, "a" + object, "a" + (number > 0), text + text,
-            "a" + text + "b", "a" + number + "b", text + "a" + text, text + "a" + number, "a" + number + "b" + number,
-            "a" + number + "b" + text, "a" + text + "b" + text + "c" + text,
-        };
+    static String concatenation(String text, int number, long wide, double real, char letter) {
+        return text + number + wide + real + letter + (number > 0) + new Object();
     }
 
     static String formatting() {

@@ -3,6 +3,8 @@ public final class Rehearsal {
     private Rehearsal() { }
 
     public static void main(String[] args) {
+        Everyday.lambdas(3);
+        Everyday.concatenation("text", 3, 4L, 0.5, 'c');
         System.out.println(Everyday.text("a few words"));
         System.out.println(Everyday.collections());
         System.out.println(Rehearsal.class.getClassLoader());

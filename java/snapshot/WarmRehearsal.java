@@ -1,22 +1,20 @@
+import java.util.Arrays;
 import java.util.Scanner;
-import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 
-/** As {@link Rehearsal}, for a warm snapshot. Its lambda and concatenations have shapes that the warm-up lacks. */
+/** As {@link Rehearsal}, for a warm snapshot. */
 public final class WarmRehearsal {
     private WarmRehearsal() { }
 
     public static void main(String[] args) {
         Rehearsal.main(args);
-        Everyday.lambdas(3);
-        Everyday.concatenation("text", 3, 4L, 0.5, 'c');
         System.out.println(Everyday.formatting());
 
         Scanner input = new Scanner(System.in);
         String line = input.nextLine();
-        int whole = input.nextInt();
-        double real = input.nextDouble();
-        DoubleSupplier sum = () -> line.length() + whole + real;
-        System.out.printf("%s %.1f%n", input.next() + (float) real + '=' + (long) whole + input.hasNext(), sum.getAsDouble());
+        System.out.printf("%d %.1f %s %s%n", input.nextInt(), input.nextDouble(), input.next(), input.hasNext());
         input.close();
+
+        System.out.println(Arrays.stream(line.split("\\s+")).filter(word -> !word.isEmpty()).map(String::length).collect(Collectors.toList()));
     }
 }

@@ -38,8 +38,8 @@ impl Snapshots<'_> {
         Snapshots(vm, PhantomData)
     }
 
-    /// In place of a launch: boots, initializes the class `warm_up` of the working folder, and loads the classes of
-    /// `usage`. The VM is then idle until [`crate::Jvm::launch`].
+    /// In place of a launch: boots, initializes the class `warm_up` of the working folder (Java 25 only), and loads the
+    /// classes of `usage`. The VM is then idle until [`crate::Jvm::launch`].
     pub fn boot(&self, warm_up: Option<String>, usage: &Usage) {
         let vm = self.0;
         vm.options.borrow_mut().execution = Execution::Interpreted;

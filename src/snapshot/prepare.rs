@@ -10,6 +10,8 @@ use crate::thread::Blocker;
 use crate::throw::{Result, Throw};
 use crate::vm::Vm;
 
+const HAS_HANDLES: &str = "javaLangInvokeInited";
+
 /// Each of these keeps something that must differ from run to run, or that users should watch being made.
 const MUST_STAY_UNINITIALIZED: [&str; 8] = [
     "java/lang/Math$RandomNumberGeneratorHolder",
@@ -28,7 +30,12 @@ pub(super) async fn main_thread(vm: Vm, warm_up: Option<String>, classes: Vec<St
         boot::create_system_loader(vm).await?;
     }
     if let Some(class) = warm_up {
+        // Reflection then calls natively, as it does early in a boot. Method handles would add half to the snapshot.
+        let settings = vm.library_class("jdk/internal/misc/VM");
+        let has_handles: bool = settings.get_static(HAS_HANDLES);
+        settings.set_static(HAS_HANDLES, false);
         run_and_forget(vm, &class).await?;
+        settings.set_static(HAS_HANDLES, has_handles || settings.get_static(HAS_HANDLES));
     }
     for name in classes {
         // Those that the library generated, or that another loader defined, are not found.
@@ -71,27 +78,7 @@ async fn run_and_forget(vm: Vm, name: &str) -> Result<()> {
     loader.event_name.get_or_init(|| WARM_UP_LOADER.to_owned());
     let constructor = loader_class.library_method("<init>", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V");
     vm.call::<(), _>(constructor, (&object, urls, None::<Root>)).await?;
-    // Java 8's method handles ask the system class loader for the library's classes, and there must be none yet.
-    set_java8_system_loader(vm, Some(object.get()));
-    vm.initialize(vm.load_class(loader, name.as_bytes()).await?, Trigger::Vm).await?;
-    set_java8_system_loader(vm, None);
-
-    // Java 8 numbers lambdas' classes, and a program can print the name of its first.
-    let lambdas = vm.boot_loader().recorded_class(b"java/lang/invoke/InnerClassLambdaMetafactory");
-    if let Some(counter) =
-        lambdas.filter(|_| vm.is_java8()).and_then(|class| class.get_static::<Option<Obj>>("counter"))
-    {
-        counter.set("value", 0);
-    }
-    Ok(())
-}
-
-fn set_java8_system_loader(vm: Vm, loader: Option<Obj>) {
-    if vm.is_java8() {
-        let class = vm.library_class("java/lang/ClassLoader");
-        class.set_static("scl", loader);
-        class.set_static("sclSet", loader.is_some());
-    }
+    vm.initialize(vm.load_class(loader, name.as_bytes()).await?, Trigger::Vm).await
 }
 
 fn check_state(vm: Vm) -> Result<()> {

@@ -5,8 +5,8 @@ import type { JavaVersion } from "./types.ts";
 import type { GuestFiles } from "./vm/runner.ts";
 import type { Snapshot } from "./vm/snapshot.ts";
 
-/** Names in a class file that show a lambda, a concatenation by invokedynamic, formatting or scanning. */
-const SIGNS_OF_WARM_USE = /BootstrapMethods|format|printf|Scanner/;
+/** Names in a class file that show formatting, scanning or streams. */
+const SIGNS_OF_WARM_USE = /format|printf|Scanner|java\/util\/stream/;
 /** A program with more classes than this is not worth searching. */
 const MAX_PLAIN_CLASSES = 50;
 
