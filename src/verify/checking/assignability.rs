@@ -60,7 +60,8 @@ impl Classes<'_> {
             if from != to && !self.is_assignable(from, to)? {
                 let (from, to) = (self.names.describe(from), self.names.describe(to));
                 return Ok(Some(format!(
-                    "Type {from} (current frame, {part}[{index}]) is not assignable to {to} (stack map, {part}[{index}])"
+                    "Type {from} (current frame, {part}[{index}]) is not assignable to \
+                     {to} (stack map, {part}[{index}])"
                 )));
             }
         }

@@ -1,4 +1,4 @@
-//! The static constraints (JVMS 4.9.1). Inference visits only code that can run, so these are checked first, on all of it.
+//! Static constraints (JVMS 4.9.1). Inference visits only code that can run, so all code is checked for these first.
 
 use std::ops::Range;
 

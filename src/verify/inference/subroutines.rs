@@ -42,7 +42,7 @@ impl Subroutines {
         self.0.iter().position(|active| active.entry == entry)
     }
 
-    /// Keeps the subroutines that both paths are in, with the locals that either has used. Tells whether that changed any.
+    /// Keeps the subroutines that both paths are in, with the locals that either has used. True if that changed any.
     pub fn merge(&mut self, arriving: &Self) -> bool {
         let before = self.0.clone();
         let mut rest = &arriving.0[..];
@@ -114,7 +114,7 @@ impl Inference<'_, '_> {
     }
 }
 
-/// An object that is not yet initialized can neither enter nor leave a subroutine, but may wait in a local for its return.
+/// An uninitialized object can neither enter nor leave a subroutine, but may wait in a local for its return.
 fn without_new_objects(mut state: State) -> State {
     let slots = state.locals.iter_mut().chain(&mut state.stack);
     slots.filter(|slot| slot.creation_site().is_some()).for_each(|slot| *slot = Type::TOP);

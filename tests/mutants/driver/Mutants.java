@@ -13,7 +13,7 @@ import java.util.TreeMap;
  * message, the classes that were loaded to link it, and what came of running it.
  */
 public final class Mutants {
-    /** Damage can make a loop endless. Then the process ends with this status, to be started again at the next mutant. */
+    /** Damage can make a loop endless. Then the process ends with this status, to be started again. */
     private static final int ENDLESS = 3;
     private static final long PATIENCE_MILLIS = 3000;
 
@@ -63,7 +63,8 @@ public final class Mutants {
             refusal = error;
         }
         String verdict = refusal == null ? "accepted" : refusal.getClass().getName();
-        System.out.print(String.join("\t", verdict, escape(refusal == null ? "" : refusal.getMessage()), escape(loader.requests), ""));
+        String message = refusal == null ? "" : refusal.getMessage();
+        System.out.print(String.join("\t", verdict, escape(message), escape(loader.requests), ""));
         System.out.flush();
         running = number;
         String outcome = refusal == null ? run(mutant) : "";
@@ -113,11 +114,14 @@ public final class Mutants {
                 + "lconst_1; invokestatic SeedSubroutines nested (J)I; iadd; ireturn")
             .method(open, "guarded(I)I", 2, 4, "from: bipush 84; iload_0; idiv; istore_1; to: jsr last; iload_1; ireturn;"
                 + "failed: astore_1; jsr last; aload_1; athrow;"
-                + "last: astore_2; new SeedSubroutines; dup; invokespecial SeedSubroutines <init> ()V; astore_3; iinc 0 1; ret 2;"
+                + "last: astore_2; new SeedSubroutines; dup; invokespecial SeedSubroutines <init> ()V;"
+                + "astore_3; iinc 0 1; ret 2;"
                 + "catch from to failed any")
-            .method(open, "nested(J)I", 4, 6, "ldc text; astore_2; jsr outer; aload_2; invokevirtual java/lang/String length ()I;"
+            .method(open, "nested(J)I", 4, 6, "ldc text; astore_2; jsr outer; aload_2;"
+                + "invokevirtual java/lang/String length ()I;"
                 + "istore_2; jsr_w outer; iload_2; lload_0; l2i; iadd; ireturn;"
-                + "outer: astore_3; fconst_1; fstore 5; jsr inner; lload_0; l2i; ifeq skip; jsr inner; skip: ret 3;"
+                + "outer: astore_3; fconst_1; fstore 5; jsr inner; lload_0; l2i;"
+                + "ifeq skip; jsr inner; skip: ret 3;"
                 + "inner: astore 4; lload_0; fload 5; f2l; ladd; lstore_0; wide ret 4")
             .bytes();
     }

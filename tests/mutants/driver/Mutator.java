@@ -12,8 +12,9 @@ final class Mutator {
     private enum Part { VERSION, POOL, TEXT, FLAGS, STRUCTURE, LIMITS, CODE, HANDLERS, STACK_MAP, ATTRIBUTE }
 
     private static final Part[] CHANCES = {
-        Part.VERSION, Part.POOL, Part.POOL, Part.TEXT, Part.TEXT, Part.FLAGS, Part.STRUCTURE, Part.LIMITS, Part.HANDLERS,
-        Part.STACK_MAP, Part.STACK_MAP, Part.ATTRIBUTE, Part.CODE, Part.CODE, Part.CODE, Part.CODE, Part.CODE, Part.CODE,
+        Part.VERSION, Part.POOL, Part.POOL, Part.TEXT, Part.TEXT, Part.FLAGS, Part.STRUCTURE, Part.LIMITS,
+        Part.HANDLERS, Part.STACK_MAP, Part.STACK_MAP, Part.ATTRIBUTE,
+        Part.CODE, Part.CODE, Part.CODE, Part.CODE, Part.CODE, Part.CODE,
     };
     private static final String PUNCTUATION = "[L;/().<>IJDVZ$a1\0\u00c0";
 
@@ -93,8 +94,10 @@ final class Mutator {
                 offset = candidates.get(random.nextInt(candidates.size()));
             }
             int old = bytes[offset] & 0xff;
-            bytes[offset] = (byte) (retargets && looksLikeIndex(offset) ? sameKind(original[offset] & 0xff, random) : change(part, old, random));
-            log.append(' ').append(part).append('@').append(offset).append(':').append(old).append('>').append(bytes[offset] & 0xff);
+            retargets &= looksLikeIndex(offset);
+            bytes[offset] = (byte) (retargets ? sameKind(original[offset] & 0xff, random) : change(part, old, random));
+            log.append(' ').append(part).append('@').append(offset);
+            log.append(':').append(old).append('>').append(bytes[offset] & 0xff);
         } while (random.nextInt(6) == 0);
         if (random.nextInt(100) > 0) return bytes;
         log.append(" resized");

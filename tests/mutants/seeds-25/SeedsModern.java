@@ -1,8 +1,13 @@
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.List;
+
+@Retention(RetentionPolicy.RUNTIME)
+@interface Noted {}
 
 /** Records, sealed types, nests and patterns. */
 public sealed interface SeedsModern {
-    public record Leaf(@Deprecated int value, List<String> tags) implements SeedsModern {
+    public record Leaf(@Noted int value, List<String> tags) implements SeedsModern {
         public static int run() {
             return new Leaf(3, List.of("a")).hashCode();
         }

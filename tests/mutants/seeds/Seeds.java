@@ -1,4 +1,4 @@
-// The classes named Seed... are the ones that get damaged. Between them they use nearly every instruction and attribute.
+// The classes named Seed... get damaged. Between them they use nearly every instruction and attribute.
 // Only those named ...Modern... may use what a class file of version 46 cannot hold.
 
 import java.io.ByteArrayOutputStream;
