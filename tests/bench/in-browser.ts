@@ -63,7 +63,7 @@ export async function browsers(wanted: Wanted): Promise<void> {
   };
   const [chromium, firefox] = [await withPage("chromium", runAll), await withPage("firefox", runAll)];
   const ratios = programs.map((program, index) => {
-    const [base = NaN, other = NaN] = [chromium[index], firefox[index]];
+    const [base, other] = [chromium[index] ?? NaN, firefox[index] ?? NaN];
     row(program, base, other, times(other / base));
     return other / base;
   });

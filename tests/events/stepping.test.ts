@@ -12,7 +12,7 @@ const line = (event: LoaderEvent) => `${event.kind} ${event.class.split("/")[0]}
 /** A program that stands at the first event about its own classes. */
 async function startPaused(options: StartOptions) {
   const paused = Promise.withResolvers<void>();
-  const program = await glassjar.start({ files, pauseAt: {}, onState: (state) => state === "paused" && paused.resolve(), ...options });
+  const program = glassjar.start({ files, pauseAt: {}, onState: (state) => state === "paused" && paused.resolve(), ...options });
   await paused.promise;
   return program;
 }

@@ -77,7 +77,9 @@ for (const java of javas) {
         let id = 0;
         const running = glassjar.start({
           java, files: plain, vmOptions, keep: true,
-          onEvent: (event) => void (event.kind === "load" && event.class === "java.lang.String" && (id = event.classId ?? 0)),
+          onEvent(event) {
+            if (event.kind === "load" && event.class === "java.lang.String") id = event.classId ?? 0;
+          },
         });
         await running.result;
         const inspection = await running.inspect(id);
