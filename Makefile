@@ -46,6 +46,7 @@ test-wasm: $(RUNTIMES)
 	mkdir -p build/tests/web
 	$(TOOLCHAIN)/jdk8/bin/javac -Xlint:all -Werror -d build/tests/web tests/web/*.java
 	$(WASM_TEST) --locked --features embed --test web
+	rm -rf examples/rust-test/runtime && cp -R build/runtime examples/rust-test/
 	cd examples/rust-test && JAVAC=$(TOOLCHAIN)/jdk25/bin/javac $(WASM_TEST)
 
 # Where the machine had no browser, Firefox needs the libraries that were unpacked for Chromium.

@@ -9,6 +9,8 @@
 //! [`Ptr::free`]. A guest that calls `Unsafe` can break these rules; the wasm sandbox, not Rust, contains it.
 //! Each VM, with all that it allocates, stays on the OS thread that made it.
 #![allow(unsafe_code)]
+// Another crate's wasm has its own allocator, and no use for `Pages`.
+#![cfg_attr(all(target_arch = "wasm32", not(feature = "web")), allow(dead_code))]
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::marker::PhantomData;
@@ -21,7 +23,6 @@ const ALIGN: usize = 8;
 const PAGE: usize = 1 << 16;
 
 /// Where `dlmalloc` gets fresh memory, which it never gives back.
-#[cfg_attr(all(target_arch = "wasm32", not(feature = "web")), allow(dead_code))]
 pub struct Pages;
 
 unsafe impl dlmalloc::Allocator for Pages {

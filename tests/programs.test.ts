@@ -28,7 +28,8 @@ const programs = (java: Java): Program[] => [
     classPath: [jar('rhino')],
     args: ['org.mozilla.javascript.tools.shell.Main', '-version', '200', '-opt', level, '-e', script],
   })),
-  { name: 'H2', driver: 'h2', classPath: [jar('h2')], args: ['Main'], stdin: 'h2/script.sql' },
+  // Debian compiles H2 for Java 11.
+  ...(java === 8 ? [] : [{ name: 'H2', driver: 'h2', classPath: [jar('h2')], args: ['Main'], stdin: 'h2/script.sql' }]),
   ...['Gson', 'Guava', 'CommonsLang'].map((library) => ({
     name: `${library} under JUnit`,
     driver: 'libraries',
