@@ -117,9 +117,15 @@ const packagedAssets: Plugin = {
   name: "packaged-assets",
   setup: (bundler) => bundler.onResolve({ filter: /^#build\/assets$/ }, () => ({ path: resolve("build/js/packaged-assets.js") })),
 };
-const browserEntries = [{ in: "www/api/index.ts", out: "index" }, { in: "www/element/index.ts", out: "element" }];
+/** The element uses the API's own bundle, which thereby needs no second request for a shared part. */
+const bundledApi: Plugin = {
+  name: "bundled-api",
+  setup: (bundler) => bundler.onResolve({ filter: /\/api\/index\.ts$/ }, () => ({ path: "./index.js", external: true })),
+};
+const forBrowser: BuildOptions = { ...common, format: "esm", outdir: PACKAGE };
 await Promise.all([
-  build({ ...common, entryPoints: browserEntries.filter((entry) => existsSync(entry.in)), plugins: [inlineCss, packagedAssets], format: "esm", splitting: true, outdir: PACKAGE }),
+  build({ ...forBrowser, entryPoints: ["www/api/index.ts"], plugins: [packagedAssets] }),
+  build({ ...forBrowser, entryPoints: { element: "www/element/index.ts" }, plugins: [inlineCss, bundledApi], splitting: true }),
   build({ ...forNode, entryPoints: ["www/api/index.ts"], format: "esm", outfile: `${PACKAGE}/node.mjs` }),
   build({ ...nodeScript, entryPoints: ["www/api/platform/node-worker.ts"], banner: { js: scriptPrologue }, outdir: PACKAGE }),
   build({ ...nodeScript, entryPoints: ["www/cli/main.ts"], banner: { js: `#!/usr/bin/env node\n${scriptPrologue}` }, outfile: `${PACKAGE}/cli.js` }),

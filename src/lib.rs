@@ -15,6 +15,7 @@ pub mod verify;
 mod boot;
 mod bridge;
 mod class;
+mod forecast;
 mod heap;
 mod interp;
 mod ir;
@@ -97,6 +98,11 @@ impl Jvm {
     /// A class as it stands now, by the id that its events carry. `None` once it is unloaded.
     pub fn inspect(&self, class_id: u32) -> Option<events::ClassInspection> {
         self.vm.inspect(class_id)
+    }
+
+    /// After [`Status::NeedChunk`]: other chunks that the program will probably need. The host may have some already.
+    pub fn likely_chunks(&self, needed: &str) -> Vec<String> {
+        self.vm.likely_chunks(needed)
     }
 
     /// Sets what to run. Call it once, before [`Jvm::run`].

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::runtime::directory::Directory;
-use super::runtime::manifest::{Container, FileKind, Manifest, PackedFile};
+use super::runtime::manifest::{Container, FileKind, Manifest, PackFile, PackedFile};
 use super::runtime::{jar, pack};
 use super::*;
 use crate::host::{MountChange, MountStat, Mounts};
@@ -98,14 +98,16 @@ fn start() -> (Files, Rc<TestHost>, HashMap<String, Vec<u8>>) {
         java_version: 8,
         java_home: "/jdk8/jre".to_owned(),
         containers: vec![Container { name: String::new(), boot: false }, Container { name: JAR.into(), boot: true }],
-        packs: ["listing", "lang", "util"].map(String::from).into(),
+        packs: [("listing", 0), ("lang", 0b11), ("util", 0b01)]
+            .map(|(chunk, users)| PackFile { chunk: chunk.into(), users })
+            .into(),
         files: vec![PackedFile { path: JAR.to_owned(), size, kind: FileKind::Jar }],
         directory: Directory::build(entries.iter().enumerate().map(|(pack, entry)| (entry.0, entry.1, pack))),
     };
     let packs = entries.map(|(container, name, bytes)| pack::encode(vec![pack::Entry { container, name, bytes }]));
     let host = Rc::new(TestHost::default());
     let files = Files::new(host.clone(), &manifest.encode()).unwrap();
-    (files, host, manifest.packs.into_iter().zip(packs).collect())
+    (files, host, manifest.packs.into_iter().map(|pack| pack.chunk).zip(packs).collect())
 }
 
 fn errno<T: std::fmt::Debug>(result: FsResult<T>) -> Errno {
@@ -137,6 +139,18 @@ fn a_missing_chunk_is_asked_for_and_changes_nothing() {
     let archive = zip::Archive::read(&mut &whole[..]).unwrap();
     let read = |entry| archive.extract(entry, &mut &whole[..]).unwrap();
     assert_eq!(archive.entries().map(read).collect::<Vec<_>>(), MEMBERS.map(|(_, bytes)| bytes));
+}
+
+#[test]
+fn guesses_the_chunks_that_training_programs_used_together() {
+    let (mut files, ..) = start();
+    let mut likely = |needed, named: &[&str]| {
+        files.runtime().likely_chunks(needed, &Vec::from_iter(named.iter().map(|&name| name.into())))
+    };
+    assert_eq!(likely("util", &[]), ["lang"]);
+    assert_eq!(likely("lang", &[]), [""; 0]);
+    assert_eq!(likely("listing", &["Main.class"]), [""; 0]);
+    assert_eq!(likely("listing", &["java/util/List.class"]), ["lang", "util"]);
 }
 
 #[test]

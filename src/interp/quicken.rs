@@ -8,7 +8,7 @@ use crate::heap::Obj;
 use crate::ir::{CallSite, HandleCall, Insn, Op, Origin};
 use crate::loader::Trigger;
 use crate::mem::{self, Addr, Ptr};
-use crate::thread::{Completion, Frame, frame};
+use crate::thread::{BoxFuture, Completion, Frame, frame};
 use crate::throw::{Result, Throw};
 use crate::value::Kind;
 use crate::vm::Vm;
@@ -47,16 +47,15 @@ impl Vm {
             return at.complete(origin.result, 0);
         }
         let site = Site { method, pc: at.pc, origin };
-        let work = async move {
-            match origin.opcode {
-                GETSTATIC..=PUTFIELD => self.quicken_field(site).await?,
-                INVOKEVIRTUAL..=INVOKEDYNAMIC => self.quicken_call(site).await?,
-                LDC..=LDC2_W if origin.op != Op::ConstA => self.quicken_constant(site).await?,
-                _ => self.quicken_class(site).await?,
-            }
-            Ok(0)
+        // A future for each kind: one for all would be as large as the largest, and slow for an engine to compile.
+        let work = match origin.opcode {
+            GETSTATIC..=PUTFIELD => boxed(self.quicken_field(site)),
+            INVOKEDYNAMIC => boxed(self.quicken_dynamic_call(site)),
+            INVOKEVIRTUAL..=INVOKEINTERFACE => boxed(self.quicken_call(site)),
+            LDC..=LDC2_W if origin.op != Op::ConstA => boxed(self.quicken_constant(site)),
+            _ => boxed(self.quicken_class(site)),
         };
-        Next::at(self.push_operation(at, Completion::Retry, Box::pin(work)))
+        Next::at(self.push_operation(at, Completion::Retry, work))
     }
 
     /// Initializes a class for an instruction. While this thread is the one that initializes it, the instruction may
@@ -170,16 +169,18 @@ impl Vm {
         ))
     }
 
+    async fn quicken_dynamic_call(self, site: Site) -> Result<()> {
+        let Origin { index, bci, .. } = site.origin;
+        let (adapter, call) =
+            self.link_dynamic_call(site.method, bci, index).await.map_err(|error| site.refuse(error))?;
+        self.observe_resolution(site.class(), index);
+        let op = if call == HandleCall::Adapter(None) { Op::CallStatic } else { Op::CallHandle };
+        install_call(site, op, adapter, None, Some(call));
+        Ok(())
+    }
+
     async fn quicken_call(self, site: Site) -> Result<()> {
-        let Origin { opcode, index, bci, .. } = site.origin;
-        if opcode == INVOKEDYNAMIC {
-            let (adapter, call) =
-                Box::pin(self.link_dynamic_call(site.method, bci, index)).await.map_err(|error| site.refuse(error))?;
-            self.observe_resolution(site.class(), index);
-            let op = if call == HandleCall::Adapter(None) { Op::CallStatic } else { Op::CallHandle };
-            install_call(site, op, adapter, None, Some(call));
-            return Ok(());
-        }
+        let Origin { opcode, index, .. } = site.origin;
         let (named, method) = self.resolve_method(site.class(), index).await?;
         if method.is_static() != (opcode == INVOKESTATIC) {
             let message = match opcode {
@@ -211,6 +212,10 @@ impl Vm {
         install_call(site, op, target, (opcode == INVOKEINTERFACE).then_some(named), None);
         Ok(())
     }
+}
+
+fn boxed(work: impl Future<Output = Result<()>> + Send + 'static) -> BoxFuture<'static, u64> {
+    Box::pin(async { work.await.map(|()| 0) })
 }
 
 fn staticness(is_static: bool) -> &'static str {

@@ -113,6 +113,7 @@ fn branch_offset(code: Bytecode) -> Option<i32> {
 }
 
 /// Finds where blocks start, and which locals are really used.
+#[inline(never)]
 fn scan(bytecode: &[u8], source: Option<&classfile::Code>, is_used: &mut Vec<bool>) -> Result<Vec<bool>> {
     let mut is_leader = vec![false; bytecode.len()];
     let mut mark = |bci: usize, offset: i32| {
@@ -215,6 +216,7 @@ impl Builder<'_> {
     }
 
     /// Returns whether control can go on to the next instruction.
+    #[inline(never)]
     fn translate_instruction(&mut self, context: u16, bci: usize, length: usize) -> Result<bool> {
         let code = Bytecode(&self.bytecode[bci..]);
         let at = |offset: i32| bci.wrapping_add_signed(offset as isize);
@@ -343,6 +345,7 @@ impl Builder<'_> {
         self.jump(Insn::new(Goto), target)
     }
 
+    #[inline(never)]
     fn lay_out(mut self, prologue: usize, native: Option<&'static Native>) -> Code {
         let emitted = std::mem::take(&mut self.emitter.insns);
         let mut insns = emitted[..prologue].to_vec();

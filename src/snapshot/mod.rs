@@ -49,7 +49,8 @@ impl Snapshots<'_> {
         vm.spawn(None, None, Box::pin(prepare::main_thread(vm, warm_up, usage.class_names())));
     }
 
-    /// Makes an idle VM small: forgets all code that `usage` does not name. With `abridges`, its bytecode too.
+    /// Makes an idle VM small: keeps translated just the methods that `usage` names. With `abridges`, the others
+    /// lose their bytecode too.
     pub fn trim(&self, usage: &Usage, abridges: bool) {
         shrink::trim_code(self.0, usage, abridges);
     }

@@ -21,6 +21,10 @@ pub(super) fn trim_code(vm: Vm, usage: &Usage, abridges: bool) {
         class.methods.iter().filter(is_spent).for_each(forget_translation);
         // Only the bootstrap loader's classes are never verified.
         let is_settled = class.loader.is_boot() || class.state.get() != ClassState::Loaded;
+        for method in class.methods.iter().filter(|&method| is_settled && method.code.get().is_none()) {
+            // A failure comes again at the first call.
+            usage.includes(method).then(|| vm.prepare_code(method));
+        }
         if abridges && is_settled && read_class_file(vm, class).is_ok_and(|found| found.is_some()) {
             let keeps: Vec<_> = class.methods.iter().map(|method| !is_spent(&method)).collect();
             class.edit(|class| class.file.as_mut().map(|file| file.abridge(|index| keeps[index])));

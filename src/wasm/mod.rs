@@ -83,7 +83,7 @@ pub fn run(budget_ms: f64) -> JsValue {
     enum Reply {
         Running,
         Idle { wake_in_ms: Option<f64> },
-        Chunk { name: String },
+        Chunk { name: String, likely: Vec<String> },
         Paused { seq: Option<f64> },
         Exited { code: i32 },
         Deadlock { report: String },
@@ -92,7 +92,7 @@ pub fn run(budget_ms: f64) -> JsValue {
     to_js(&match jvm().run(budget_ms) {
         Status::Running => Reply::Running,
         Status::Idle { wake_in_ms, .. } => Reply::Idle { wake_in_ms },
-        Status::NeedChunk(name) => Reply::Chunk { name },
+        Status::NeedChunk(name) => Reply::Chunk { likely: jvm().likely_chunks(&name), name },
         Status::Paused => Reply::Paused { seq: jvm().events().paused_on().map(|seq| seq as f64) },
         Status::Exited(code) => Reply::Exited { code },
         Status::Deadlock(report) => Reply::Deadlock { report },

@@ -2,7 +2,7 @@
 
 export { compile } from "./compiler/compile.ts";
 export { formatDiagnostic } from "./compiler/diagnostics.ts";
-export { GlassjarError, JavaException } from "./errors.ts";
+export { GlassjarError, JavaException, toProblem } from "./errors.ts";
 export { createJar, listArchive, readArchiveEntry } from "./input/archive.ts";
 export { examine } from "./input/examine.ts";
 export { limits } from "./limits.ts";

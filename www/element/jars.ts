@@ -1,6 +1,6 @@
 /** Fetches the jars that examples name. All elements on a page share one download of each. */
 
-import { GlassjarError } from "../api/errors.ts";
+import { GlassjarError } from "../api/index.ts";
 import { baseName, type Entry, newJar } from "../page/model/project.ts";
 import type { Text } from "../page/text/index.ts";
 

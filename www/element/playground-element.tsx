@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { toProblem } from "../api/errors.ts";
+import { toProblem } from "../api/index.ts";
 import type { RunResult } from "../api/types.ts";
 import { Editor, FileTabs } from "../page/editor/Editor.tsx";
 import { fileKey, type FileRef, type Project } from "../page/model/project.ts";

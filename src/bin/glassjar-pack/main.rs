@@ -33,7 +33,7 @@ fn pack(jdk_home: &Path, out: &Path) -> Result<()> {
     let contents = installation.read()?;
     let uses = training::run(&installation, &contents)?;
     let groups = grouping::group(&contents, &uses);
-    let sizes = output::write(&installation, contents, &groups, out)?;
+    let sizes = output::write(&installation, contents, &groups, &uses, out)?;
     println!("Java {}: {} packs, {} kB", installation.version, sizes.len(), sizes.iter().sum::<usize>() / 1000);
     for program in &uses {
         let needed = || groups.iter().zip(&sizes).filter(|(group, _)| group.users.contains(&program.name));

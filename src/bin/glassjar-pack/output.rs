@@ -4,18 +4,19 @@ use std::fs;
 use std::path::Path;
 
 use glassjar::files::runtime::directory::Directory;
-use glassjar::files::runtime::manifest::Manifest;
+use glassjar::files::runtime::manifest::{Manifest, PackFile};
 use glassjar::files::runtime::{MANIFEST_NAME, pack};
 
 use crate::grouping::Group;
 use crate::jdk::{Contents, Installation};
+use crate::training::{BOOT, Use};
 use crate::{Result, in_parallel};
 
 /// Hexadecimal digits of a pack's hash in its name.
 const HASH_DIGITS: usize = 12;
 
 /// Returns each pack's size.
-pub fn write(jdk: &Installation, contents: Contents, groups: &[Group], out: &Path) -> Result<Vec<usize>> {
+pub fn write(jdk: &Installation, contents: Contents, groups: &[Group], uses: &[Use], out: &Path) -> Result<Vec<usize>> {
     let Contents { containers, files, entries } = contents;
     let packs = in_parallel(groups, |group| {
         let members = group.entries.iter().map(|&number| &entries[number]);
@@ -29,15 +30,17 @@ pub fn write(jdk: &Installation, contents: Contents, groups: &[Group], out: &Pat
         java_version: jdk.version,
         java_home: jdk.guest_java_home(),
         containers,
-        packs: packs.iter().map(|bytes| chunk_name(bytes)).collect(),
+        packs: (packs.iter().zip(groups))
+            .map(|(bytes, group)| PackFile { chunk: chunk_name(bytes), users: user_bits(group, uses) })
+            .collect(),
         files,
         directory: Directory::build(places.map(|(at, pack)| (entries[at].container, entries[at].name.as_str(), pack))),
     };
 
     fs::create_dir_all(out)?;
     remove_old_chunks(out)?;
-    for (name, bytes) in manifest.packs.iter().zip(&packs) {
-        fs::write(out.join(name), bytes)?;
+    for (pack, bytes) in manifest.packs.iter().zip(&packs) {
+        fs::write(out.join(&pack.chunk), bytes)?;
     }
     for notice in jdk.notices()? {
         let target = out.join("legal").join(notice.split_once('/').map_or(&*notice, |(_, rest)| rest));
@@ -47,6 +50,12 @@ pub fn write(jdk: &Installation, contents: Contents, groups: &[Group], out: &Pat
     // Last, so that a folder with a manifest is complete.
     fs::write(out.join(MANIFEST_NAME), manifest.encode())?;
     Ok(packs.iter().map(Vec::len).collect())
+}
+
+/// Every program uses the boot's classes, and soon calls a method of theirs that its snapshot has left out.
+fn user_bits(group: &Group, uses: &[Use]) -> usize {
+    let is_user = |program: &Use| group.users.contains(program.name) || group.users.contains(BOOT);
+    uses.iter().fold(0, |bits, program| bits << 1 | usize::from(is_user(program)))
 }
 
 fn chunk_name(bytes: &[u8]) -> String {

@@ -53,6 +53,8 @@ const BOOT_MODULES: Program = program!("BootModules", since 25, weight 0);
 /// A line of a program's source that starts so names files that it reads, which no log shows, by their paths' ends.
 const READS: &str = "// Reads:";
 
+pub const BOOT: &str = "Boot";
+
 /// The entries that one kind of run needs.
 pub struct Use {
     pub name: &'static str,
@@ -60,7 +62,7 @@ pub struct Use {
     pub entries: BTreeSet<usize>,
 }
 
-/// The first use is `Boot`: what a snapshot has loaded already. The others leave that out.
+/// The first use is [`BOOT`]: what a snapshot has loaded already. The others leave that out.
 pub fn run(jdk: &Installation, contents: &Contents) -> Result<Vec<Use>> {
     let programs: Vec<&Program> = PROGRAMS.iter().filter(|program| program.since_java <= jdk.version).collect();
     let workshop = Workshop::compile(jdk, &programs)?;
@@ -73,7 +75,7 @@ pub fn run(jdk: &Installation, contents: &Contents) -> Result<Vec<Use>> {
     }
     let first_after_boot =
         if jdk.version == 8 { "sun/misc/Launcher$Factory.class" } else { "sun/launcher/LauncherHelper.class" };
-    let mut boot = Use { name: "Boot", weight: 1, entries: BTreeSet::new() };
+    let mut boot = Use { name: BOOT, weight: 1, entries: BTreeSet::new() };
     let mut uses = Vec::new();
     for (program, log) in programs.iter().zip(logs) {
         let loaded: Vec<usize> = log?.lines().filter_map(|line| by_name.get(&*loaded_file(line)?).copied()).collect();

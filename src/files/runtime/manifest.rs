@@ -8,10 +8,15 @@ pub struct Manifest {
     pub java_home: String,
     /// The first, [`Manifest::LOOSE`], holds what is in no jar or module.
     pub containers: Vec<Container>,
-    /// The chunk name of each pack.
-    pub packs: Vec<String>,
+    pub packs: Vec<PackFile>,
     pub files: Vec<PackedFile>,
     pub directory: Directory,
+}
+
+pub struct PackFile {
+    pub chunk: String,
+    /// A bit for each training program that needs it.
+    pub users: usize,
 }
 
 /// A module or a jar.
@@ -51,7 +56,10 @@ impl Manifest {
             writer.text(&container.name);
             writer.number(container.boot.into());
         });
-        writer.list(&self.packs, |writer, name| writer.text(name));
+        writer.list(&self.packs, |writer, pack| {
+            writer.text(&pack.chunk);
+            writer.number(pack.users);
+        });
         writer.list(&self.files, |writer, file| {
             writer.text(&file.path);
             writer.number(file.size as usize);
@@ -69,7 +77,8 @@ impl Manifest {
             java_home: reader.text()?.to_owned(),
             containers: reader
                 .list(|reader| Some(Container { name: reader.text()?.to_owned(), boot: reader.number()? != 0 }))?,
-            packs: reader.list(|reader| Some(reader.text()?.to_owned()))?,
+            packs: reader
+                .list(|reader| Some(PackFile { chunk: reader.text()?.to_owned(), users: reader.number()? }))?,
             files: reader.list(|reader| {
                 Some(PackedFile {
                     path: reader.text()?.to_owned(),

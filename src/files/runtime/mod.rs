@@ -15,7 +15,7 @@ use super::descriptor::copy_from;
 use super::{BootClass, FsError, FsResult};
 use crate::host::Host;
 use layout::{Layout, Origin};
-use manifest::{FileKind, Manifest};
+use manifest::{FileKind, Manifest, PackFile};
 use pack::Pack;
 
 /// The manifest's file name in a packed runtime's folder.
@@ -58,6 +58,19 @@ impl Runtime {
     /// Whether any module or jar has the package of a class, given by its internal name. Needs no download.
     pub fn has_package_of(&self, class: &str) -> bool {
         class.contains('/') && self.manifest.directory.containers_near(class).any(|found| found != Manifest::LOOSE)
+    }
+
+    /// The other chunks of a program that needs the chunk `needed` and names these class files: all that the training
+    /// programs never did without when they used one of those. What none of them used is not guessed at.
+    pub fn likely_chunks(&self, needed: &str, class_files: &[String]) -> Vec<String> {
+        let Manifest { packs, directory, .. } = &self.manifest;
+        let named = class_files.iter().flat_map(|name| {
+            directory.containers_near(name).filter_map(|container| packs.get(directory.pack_of(container, name)?))
+        });
+        let signs = named.chain(packs.iter().filter(|pack| pack.chunk == needed)).map(|pack| pack.users);
+        let signs: Vec<_> = signs.filter(|&users| users != 0).collect();
+        let is_implied = |pack: &&PackFile| pack.chunk != needed && signs.iter().any(|&users| users & !pack.users == 0);
+        packs.iter().filter(is_implied).map(|pack| pack.chunk.clone()).collect()
     }
 
     pub(super) fn boot_class(&mut self, file_name: &str) -> FsResult<Option<BootClass>> {
@@ -150,7 +163,7 @@ impl Runtime {
         if let Some(position) = self.packs.iter().rposition(|(cached, _)| *cached == number) {
             self.packs[position..].rotate_left(1);
         } else {
-            let chunk = self.manifest.packs.get(number).ok_or_else(bad_manifest)?;
+            let chunk = &self.manifest.packs.get(number).ok_or_else(bad_manifest)?.chunk;
             let stored = self.host.runtime_chunk(chunk).ok_or_else(|| FsError::NeedChunk(chunk.clone()))?;
             self.packs.push((number, Pack::decode(&stored).ok_or_else(|| FsError::BadChunk(chunk.clone()))?));
             while self.packs.len() > 1 && self.packs.iter().map(|(_, pack)| pack.memory()).sum::<usize>() > CACHE_BYTES

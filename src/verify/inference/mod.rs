@@ -40,6 +40,7 @@ struct Inference<'m, 'a> {
     calls: Calls,
 }
 
+#[inline(never)]
 pub(super) fn infer(mut method: Method) -> Result {
     method.find_instructions()?;
     let joins = constraints::check(&mut method)?.into_iter().map(|offset| (offset, None)).collect();

@@ -5,7 +5,7 @@ import type { ClassInspection, FileInfo } from "../types.ts";
 export type Status =
   | { kind: "running" }
   | { kind: "idle"; wakeInMs?: number }
-  | { kind: "chunk"; name: string }
+  | { kind: "chunk"; name: string; likely: string[] }
   | { kind: "paused"; seq?: number }
   | { kind: "exited"; code: number }
   | { kind: "deadlock"; report: string }

@@ -264,7 +264,7 @@ export class Runner {
       }
       this.#report({ state: vm.wantsStdin() ? "input" : "running" });
       if (status.kind === "idle") await this.#sleep(status.wakeInMs);
-      else if (status.kind === "chunk") await this.#download(status.name);
+      else if (status.kind === "chunk") await this.#download(status.name, status.likely);
       else await this.#setting.breathe();
       while (this.#unread.length > MAX_UNREAD_BATCHES) await this.#unread.shift();
     }
@@ -296,8 +296,11 @@ export class Runner {
     void this.#owner.activity(activity);
   }
 
-  async #download(name: string): Promise<Uint8Array> {
-    const bytes = await this.#owner.download(name);
+  /** Waits for `name` alone. If one of the `likely` files fails, it is asked for again when it is needed. */
+  async #download(name: string, likely: string[] = []): Promise<Uint8Array> {
+    const download = this.#owner.download(name);
+    for (const other of likely) if (!this.#chunks.has(other)) this.#download(other).catch(() => {});
+    const bytes = await download;
     this.#chunks.set(name, bytes);
     return bytes;
   }

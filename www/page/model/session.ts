@@ -1,8 +1,7 @@
 /** One run of a project, as the panels see it. */
 
 import { batch, signal } from "@preact/signals";
-import { toProblem } from "../../api/errors.ts";
-import { start } from "../../api/index.ts";
+import { start, toProblem } from "../../api/index.ts";
 import type { CompileResult, PauseCondition, Problem, Program, ProgramState, Progress, RunResult, VmEvent } from "../../api/types.ts";
 import { contentsOf } from "./contents.ts";
 import { Output } from "./output.ts";

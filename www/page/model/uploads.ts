@@ -1,7 +1,6 @@
 /** Brings picked or dropped files into a project. A file that is refused does not hold up the others. */
 
-import { toProblem } from "../../api/errors.ts";
-import { type Contents, examine, limits, type Problem } from "../../api/index.ts";
+import { type Contents, examine, limits, type Problem, toProblem } from "../../api/index.ts";
 import { formatBytes, overLimit } from "../../api/limits.ts";
 import { rememberContents } from "./contents.ts";
 import { type Content, type Entry, entryNamed, isCode, isSource, newFolder, newJar, type Project, withEntry } from "./project.ts";

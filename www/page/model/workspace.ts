@@ -1,7 +1,7 @@
 /** A project being edited and run. The page has one, and so has each `<glassjar-playground>`. */
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import { toProblem } from "../../api/errors.ts";
+import { toProblem } from "../../api/index.ts";
 import type { Diagnostic, Fix, PauseCondition, Problem, Progress } from "../../api/types.ts";
 import { contentsOf } from "./contents.ts";
 import { Focus } from "./focus.ts";

@@ -1,4 +1,4 @@
-//! `Math.exp`, `log`, `log10`, `pow`, `sin`, `cos` and `tan`.
+//! `Math.exp`, `log`, `log10`, `pow`, `sin`, `cos` and `tan`, and on Java 25 `cbrt` and `tanh`.
 //!
 //! HotSpot does not use fdlibm for these but routines that almost always round correctly, so `Math.exp(1)` is `Math.E`
 //! there and `StrictMath.exp(1)` is not. These err by about 0.51 ulp, and so nearly always agree with it. Each reduces
@@ -115,14 +115,16 @@ static SINES: LazyLock<[Wide; 128]> = LazyLock::new(|| {
     })
 });
 
-fn wide_exp(x: Wide) -> f64 {
+fn wide_exp(x: Wide) -> Wide {
     let rounded = x.0 * (128.0 / LN_2) + ROUNDER;
     let (steps, k) = (rounded.to_bits() as i32, rounded - ROUNDER);
     let step = upper_half(LN_2);
     let r = (x.0 - k * (step / 128.0)) - k * ((LN_2 - step + WIDE_LN_2.1) / 128.0) + x.1;
     let excess = r + r * r * polynomial(r, &[1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0]);
     let Wide(high, low) = POWERS[steps as usize % 128];
-    (high + (low + high * excess)) * f64::from_bits(((1023 + (steps >> 7)) as u64) << 52)
+    let Wide(high, low) = sum(high, low + high * excess);
+    let scale = f64::from_bits(((1023 + (steps >> 7)) as u64) << 52);
+    Wide(high * scale, low * scale)
 }
 
 /// Of a positive normal number.
@@ -167,7 +169,7 @@ fn is_plain_angle(x: f64) -> bool {
 }
 
 pub extern "C" fn exp(x: f64) -> f64 {
-    if x.abs() < MAX_EXPONENT { wide_exp(x.into()) } else { libm::exp(x) }
+    if x.abs() < MAX_EXPONENT { wide_exp(x.into()).0 } else { libm::exp(x) }
 }
 
 pub extern "C" fn log(x: f64) -> f64 {
@@ -190,7 +192,7 @@ pub extern "C" fn pow(base: f64, exponent: f64) -> f64 {
     if high.abs() >= MAX_EXPONENT {
         return power(base, exponent);
     }
-    let magnitude = wide_exp(Wide(high, low + exponent * logarithm.1));
+    let magnitude = wide_exp(Wide(high, low + exponent * logarithm.1)).0;
     if base < 0.0 && exponent as i64 % 2 != 0 { -magnitude } else { magnitude }
 }
 
@@ -204,4 +206,26 @@ pub extern "C" fn cos(x: f64) -> f64 {
 
 pub extern "C" fn tan(x: f64) -> f64 {
     if is_plain_angle(x) { (wide_sin(x, 0) / wide_sin(x, 32)).0 } else { trigonometric::tan(x) }
+}
+
+/// One step of Newton's method from fdlibm's result.
+pub extern "C" fn cbrt(x: f64) -> f64 {
+    let root = exponential::cbrt(x);
+    if !(1e-250..1e250).contains(&x.abs()) {
+        return root;
+    }
+    root - (product(root, root) * root.into() + (-x).into()).0 / (3.0 * root * root)
+}
+
+pub extern "C" fn tanh(x: f64) -> f64 {
+    const TAYLOR: [f64; 6] =
+        [-1.0 / 3.0, 2.0 / 15.0, -17.0 / 315.0, 62.0 / 2835.0, -1382.0 / 155_925.0, 21844.0 / 6_081_075.0];
+    match x.abs() {
+        1e-9..0.0625 => x + x * (x * x) * polynomial(x * x, &TAYLOR),
+        magnitude @ 0.0625..22.0 => {
+            let (one, decay) = (Wide::from(1.0), wide_exp((-2.0 * magnitude).into()));
+            ((one + -decay) / (one + decay)).0.copysign(x)
+        }
+        _ => exponential::tanh(x),
+    }
 }

@@ -48,6 +48,7 @@ pub fn register(registry: &mut Registry) {
     for class in ["java/lang/Math", "java/lang/StrictMath"] {
         registry.class(class).intrinsic("sqrt", |_, value: f64| Ok(value.sqrt()));
     }
+    let is_java8 = registry.java == 8;
     let mut math = registry.class("java/lang/Math");
     let accurate: [(_, extern "C" fn(f64) -> f64); _] = [
         ("exp", accurate::exp),
@@ -61,6 +62,13 @@ pub fn register(registry: &mut Registry) {
         math.intrinsic(name, move |_, x: f64| Ok(function(x)));
     }
     math.intrinsic("pow", |_, x: f64, y: f64| Ok(accurate::pow(x, y)));
+    if !is_java8 {
+        math.intrinsic("cbrt", |_, x: f64| Ok(accurate::cbrt(x)))
+            .intrinsic("tanh", |_, x: f64| Ok(accurate::tanh(x)))
+            // The bytecode computes with `BigDecimal`.
+            .intrinsic("fma", |_, x: f64, y: f64, z: f64| Ok(libm::fma(x, y, z)))
+            .intrinsic("fma", |_, x: f32, y: f32, z: f32| Ok(libm::fmaf(x, y, z)));
+    }
     let mut strict = registry.class("java/lang/StrictMath");
     for (name, function) in UNARY {
         strict.leaf(name, move |_, x: f64| Ok(function(x)));
