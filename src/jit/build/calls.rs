@@ -25,7 +25,7 @@ const SMALL_FREQUENCY: f32 = 0.03;
 const HOT_FREQUENCY: f32 = 0.3;
 /// A method whose own compiled code has inlined this much is called instead.
 const MAX_COMPILED_SIZE: usize = 260;
-/// What may be inlined in all; and what, counting trivial and forced methods.
+/// What may be inlined in all, or twice that for small hot methods; and what, counting trivial and forced methods.
 const BUDGET: usize = 700;
 const HARD_BUDGET: usize = 3000;
 const MAX_DEPTH: usize = 20;
@@ -141,7 +141,8 @@ impl Builder {
             ..=SMALL_SIZE => call.frequency >= SMALL_FREQUENCY,
             _ => size <= HOT_SIZE && call.frequency >= HOT_FREQUENCY,
         };
-        let has_room = self.inlined + size <= HARD_BUDGET && (is_forced || self.inlined - self.forced + size <= BUDGET);
+        let budget = if size <= SMALL_SIZE && call.frequency >= HOT_FREQUENCY { 2 * BUDGET } else { BUDGET };
+        let has_room = self.inlined + size <= HARD_BUDGET && (is_forced || self.inlined - self.forced + size <= budget);
         (has_room && (is_forced || pays) && outline.fates[outline.entry] == Fate::Compiled).then_some(outline)
     }
 
@@ -162,11 +163,11 @@ impl Builder {
         let caller = self.state_in_call();
         self.enter_scope(method, outline, Some(caller), slots, call.frequency / crate::jit::calls_of(method) as f32);
         self.read_scope();
-        let returns = self.scopes.pop().map_or_else(Vec::new, |scope| scope.returns);
-        let result = self.merge(returns, |_| true).map_or(NONE, |values| values[0]);
+        let mut returns = self.scopes.pop().map_or_else(Vec::new, |scope| scope.returns);
         // A state inside the callee would keep its values alive.
-        self.resume = self.resume.filter(|&(state, _)| state < caller);
-        result
+        returns.iter_mut().for_each(|edge| edge.resume = edge.resume.filter(|&(state, _)| state < caller));
+        let returns = self.thread_results(returns);
+        self.merge(returns, |_| true).map_or(NONE, |values| values[0])
     }
 
     fn call_selected(&mut self, call: Call, resolved: MethodRef, site: Option<&CallSite>) -> Value {

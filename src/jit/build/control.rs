@@ -106,7 +106,10 @@ impl Builder {
         for &block in &outline.cfg.order {
             let instructions = outline.instructions(block);
             let live = code.analysis().live_before(instructions.start);
-            let edges = std::mem::take(&mut self.scope_mut().pending[block]);
+            let mut edges = std::mem::take(&mut self.scope_mut().pending[block]);
+            if outline.fates[block] == Fate::Compiled && outline.cfg.loop_at(block).is_none() {
+                edges = self.thread(edges, instructions.start);
+            }
             let Some(slots) = self.merge(edges, |slot| slot < code.slots as usize && live.contains(slot as u32)) else {
                 continue;
             };
@@ -160,7 +163,7 @@ impl Builder {
         self.jump_to_block(scope.outline.block_at(scope.code.index_of(target)));
     }
 
-    fn jump_to_block(&mut self, block: usize) {
+    pub(super) fn jump_to_block(&mut self, block: usize) {
         let Some(from) = self.block else { return };
         if let Some((header, carried)) = self.scope().headers.get(&block).cloned() {
             for (slot, phi) in carried.into_iter().zip(self.graph.blocks[header].phis.clone()) {

@@ -7,6 +7,7 @@ mod instructions;
 mod intrinsics;
 mod memory;
 mod outline;
+mod threading;
 mod types;
 mod values;
 
