@@ -10,7 +10,8 @@ import { JAVA_8_HOME } from "../www/api/input/layout.ts";
 import { nodeSetting } from "../www/api/platform/node-setting.ts";
 import type { JavaVersion } from "../www/api/types.ts";
 import { type Instance, instantiate } from "../www/api/vm/instance.ts";
-import { type ImageHeader, LENGTH_SIZE, type Snapshot } from "../www/api/vm/snapshot.ts";
+import { LENGTH_SIZE, RuntimeFiles } from "../www/api/vm/runtime-files.ts";
+import type { ImageHeader, Snapshot } from "../www/api/vm/snapshot.ts";
 
 /** The runtime folder, as far as it has been filled. */
 export interface Workshop {
@@ -48,7 +49,9 @@ const TYPICAL_PROGRAMS = "src/bin/glassjar-pack/training";
 
 export async function takeSnapshots(workshop: Workshop) {
   const module = new WebAssembly.Module(readFileSync(join(workshop.folder, workshop.wasm)));
-  const setting = nodeSetting(pathToFileURL(`${workshop.folder}/`));
+  const inNode = nodeSetting(pathToFileURL(`${workshop.folder}/`));
+  const files = new RuntimeFiles(inNode, (name) => Promise.reject(new Error(`the runtime has no ${name}`)));
+  const setting = { ...inNode, chunk: (name: string) => files.contentAtHand(name) };
   const blank = await instantiate(module, setting);
   const create = async (...javas: JavaVersion[]) => {
     const instance = await instantiate(module, setting);

@@ -162,6 +162,6 @@ impl Host for EmbeddedHost {
     }
 
     fn runtime_chunk(&self, name: &str) -> Option<Vec<u8>> {
-        self.chunks.borrow().get(name).cloned()
+        self.chunks.borrow().get(name).map(|stored| crate::files::runtime::unseal(stored))
     }
 }

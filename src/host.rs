@@ -11,7 +11,7 @@ pub trait Host {
     /// Fills `buffer` with bytes fit for cryptography.
     fn fill_random(&self, buffer: &mut [u8]);
 
-    /// The stored bytes of a runtime chunk, or `None` if it must be downloaded first.
+    /// The content of a runtime chunk ([`crate::files::runtime::unseal`]), or `None` if it must be downloaded first.
     fn runtime_chunk(&self, name: &str) -> Option<Vec<u8>>;
 
     /// The IANA name of the local time zone.

@@ -83,7 +83,12 @@ impl Obj {
 
 impl Vm {
     pub fn new_string(self, text: &str) -> Result<Obj> {
-        self.string_from_utf16(&text.encode_utf16().collect::<Vec<_>>())
+        if !text.is_ascii() || self.is_java8() {
+            return self.string_from_utf16(&text.encode_utf16().collect::<Vec<_>>());
+        }
+        let string = self.new_object(self.known.string());
+        string.write(self.known.string_value.get(), self.array_from(text.as_bytes())?);
+        Ok(string)
     }
 
     pub fn string_from_utf16(self, units: &[u16]) -> Result<Obj> {

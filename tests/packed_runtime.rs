@@ -23,7 +23,7 @@ impl Host for Chunks {
     fn fill_random(&self, _: &mut [u8]) {}
 
     fn runtime_chunk(&self, name: &str) -> Option<Vec<u8>> {
-        fs::read(self.0.join(name)).ok()
+        fs::read(self.0.join(name)).ok().map(|stored| glassjar::files::runtime::unseal(&stored))
     }
 }
 

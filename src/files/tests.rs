@@ -31,7 +31,7 @@ impl Host for TestHost {
     }
 
     fn runtime_chunk(&self, name: &str) -> Option<Vec<u8>> {
-        self.chunks.borrow().get(name).cloned()
+        self.chunks.borrow().get(name).map(|stored| runtime::unseal(stored))
     }
 
     fn mounts(&self) -> Option<&dyn Mounts> {

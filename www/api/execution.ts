@@ -165,9 +165,9 @@ export class Execution {
     }
   }
 
-  /** A fault that comes of a damaged runtime file (`FsError::BadChunk`) is a failed download. */
+  /** A damaged runtime file, whether the host or the VM (`FsError::BadChunk`) finds it, is a failed download. */
   #damage(problem: Problem | undefined): Problem | undefined {
-    const name = problem?.code === "vm-fault" ? /runtime file (\S+) is damaged/.exec(problem.message)?.[1] : undefined;
+    const name = /runtime file (\S+) is damaged/.exec(problem?.message ?? "")?.[1];
     if (name === undefined) return undefined;
     this.#options.runtime.discard(name);
     const message = `The runtime file ${name} is damaged. Try again, or copy Glassjar's runtime folder anew.`;

@@ -34,7 +34,7 @@ impl Host for NativeHost {
     }
 
     fn runtime_chunk(&self, name: &str) -> Option<Vec<u8>> {
-        self.chunks.borrow().get(name).cloned()
+        self.chunks.borrow().get(name).map(|stored| glassjar::files::runtime::unseal(stored))
     }
 }
 

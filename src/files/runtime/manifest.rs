@@ -49,7 +49,7 @@ impl Manifest {
     pub const LOOSE: usize = 0;
 
     pub fn encode(&self) -> Vec<u8> {
-        let mut writer = Writer::default();
+        let mut writer = Writer(wire::MAGIC.to_vec());
         writer.number(self.java_version as usize);
         writer.text(&self.java_home);
         writer.list(&self.containers, |writer, container| {
@@ -70,8 +70,8 @@ impl Manifest {
     }
 
     pub fn decode(stored: &[u8]) -> Option<Manifest> {
-        let content = wire::unseal(stored)?;
-        let mut reader = Reader(&content);
+        let content = wire::unseal(stored);
+        let mut reader = Reader(content.strip_prefix(wire::MAGIC)?);
         Some(Manifest {
             java_version: reader.number()? as u32,
             java_home: reader.text()?.to_owned(),

@@ -17,6 +17,7 @@ use crate::host::Host;
 use layout::{Layout, Origin};
 use manifest::{FileKind, Manifest, PackFile};
 use pack::Pack;
+pub use wire::unseal;
 
 /// The manifest's file name in a packed runtime's folder.
 pub const MANIFEST_NAME: &str = "manifest.bin";
@@ -164,8 +165,8 @@ impl Runtime {
             self.packs[position..].rotate_left(1);
         } else {
             let chunk = &self.manifest.packs.get(number).ok_or_else(bad_manifest)?.chunk;
-            let stored = self.host.runtime_chunk(chunk).ok_or_else(|| FsError::NeedChunk(chunk.clone()))?;
-            self.packs.push((number, Pack::decode(&stored).ok_or_else(|| FsError::BadChunk(chunk.clone()))?));
+            let content = self.host.runtime_chunk(chunk).ok_or_else(|| FsError::NeedChunk(chunk.clone()))?;
+            self.packs.push((number, Pack::decode(content).ok_or_else(|| FsError::BadChunk(chunk.clone()))?));
             while self.packs.len() > 1 && self.packs.iter().map(|(_, pack)| pack.memory()).sum::<usize>() > CACHE_BYTES
             {
                 self.packs.remove(0);

@@ -41,8 +41,7 @@ struct Slot {
 }
 
 impl Pack {
-    pub fn decode(stored: &[u8]) -> Option<Pack> {
-        let content = wire::unseal(stored)?;
+    pub fn decode(content: Vec<u8>) -> Option<Pack> {
         let mut reader = Reader(&content);
         let mut position = reader.number()? as u32;
         position += (content.len() - reader.0.len()) as u32;

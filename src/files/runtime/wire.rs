@@ -1,27 +1,26 @@
-//! What the runtime's formats are made of: LEB128 numbers, counted bytes, and a versioned, compressed envelope.
+//! What the runtime's formats are made of: LEB128 numbers, counted bytes, and a compressed envelope.
 
 use zlib_rs::{DeflateConfig, InflateConfig, ReturnCode};
 
-/// Starts each stored file. The last byte is the format's version.
-const MAGIC: &[u8] = b"GJRT\x01";
+/// Starts the content of the manifest. The last byte is the version of all the formats.
+pub const MAGIC: &[u8] = b"GJRT\x01";
 
-/// Compresses a manifest or a pack.
+/// Makes a stored file: the content's length as a little-endian `u32`, then the content in zlib's format.
 pub fn seal(content: &[u8]) -> Vec<u8> {
     let mut buffer = vec![0; zlib_rs::compress_bound(content.len())];
     let (compressed, _) = zlib_rs::compress_slice(&mut buffer, content, DeflateConfig::best_compression());
-    let mut writer = Writer(MAGIC.to_vec());
-    writer.number(content.len());
-    writer.raw(compressed);
-    writer.0
+    [&(content.len() as u32).to_le_bytes(), &*compressed].concat()
 }
 
-/// Undoes [`seal`]; zlib's checksum catches damage.
-pub fn unseal(stored: &[u8]) -> Option<Vec<u8>> {
-    let mut reader = Reader(stored.strip_prefix(MAGIC)?);
-    let mut content = crate::files::descriptor::zeroed(reader.number()? as u64).ok()?;
-    let length = content.len();
-    let (inflated, code) = zlib_rs::decompress_slice(&mut content, reader.0, InflateConfig::default());
-    (code == ReturnCode::Ok && inflated.len() == length).then_some(content)
+/// The content of a stored file. Empty, and so neither a pack nor a manifest, if zlib's checksum finds it damaged.
+pub fn unseal(stored: &[u8]) -> Vec<u8> {
+    let inflate = || {
+        let (&length, deflated) = stored.split_first_chunk()?;
+        let mut content = crate::files::descriptor::zeroed(u32::from_le_bytes(length).into()).ok()?;
+        let (inflated, code) = zlib_rs::decompress_slice(&mut content, deflated, InflateConfig::default());
+        (code == ReturnCode::Ok && inflated.len() == content.len()).then_some(content)
+    };
+    inflate().unwrap_or_default()
 }
 
 #[derive(Default)]

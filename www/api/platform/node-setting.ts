@@ -46,12 +46,12 @@ function fileReader(file: URL): ImageReader {
 
 export function nodeSetting(runtimeFolder: URL): Omit<Setting, "instantiate" | "sliceMs"> {
   return {
-    chunk(name) {
+    readFile(name) {
       try {
         const isOnDisk = runtimeFolder.protocol === "file:" && isRuntimeFileName(name);
         return isOnDisk ? readBytes(new URL(name, runtimeFolder)) : undefined;
       } catch {
-        // The VM now asks for a download, which fails with the reason.
+        // A download comes next, which fails with the reason.
         return undefined;
       }
     },

@@ -6,7 +6,7 @@ import { sandboxImports } from "./sandbox.ts";
 
 /** What differs between the places where a VM runs. */
 export interface Surroundings {
-  /** A runtime file, if it can be had without waiting. */
+  /** The content of a runtime file, if it can be had without waiting. */
   chunk?(name: string): Uint8Array | undefined;
   /** Milliseconds on a clock that never goes back. */
   now(): number;

@@ -13,7 +13,8 @@ import type {
 import type { Status, VmExports } from "./exports.ts";
 import type { Instance, Surroundings } from "./instance.ts";
 import type { Remote } from "./rpc.ts";
-import { type ImageReader, type Inflate, readerOf, restore, type Snapshot, snapshotFiles, unpack } from "./snapshot.ts";
+import { type FileSetting, RuntimeFiles } from "./runtime-files.ts";
+import { type ImageReader, readerOf, restore, type Snapshot, snapshotFiles } from "./snapshot.ts";
 
 export type GuestFiles = [path: string, bytes: Uint8Array][];
 
@@ -53,11 +54,10 @@ export interface Ending {
   files?: GuestFiles;
 }
 
-export interface Setting extends Surroundings {
+export interface Setting extends Surroundings, FileSetting {
   instantiate(surroundings: Surroundings): Promise<Instance>;
   /** An instance that holds no VM, to parse options with. Without one, the runner makes its own. */
   parser?: Instance;
-  inflate: Inflate;
   /** An image that lies at hand, inflated already. */
   openImage?(name: string): ImageReader | undefined;
   /** Lets the thread's event loop take a turn. */
@@ -73,10 +73,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export class Runner {
   readonly #owner: Remote<Owner> | Owner;
   readonly #setting: Setting;
-  /** Downloaded runtime files, which later runs need again. */
-  readonly #chunks = new Map<string, Uint8Array>();
-  /** The same for the files of snapshots, inflated. */
-  readonly #unpacked = new Map<string, Uint8Array>();
+  readonly #files: RuntimeFiles;
   #parser: Instance | undefined;
   #instance: Instance | undefined;
   /** Requests that came while the VM was being set up wait for this. */
@@ -91,10 +88,11 @@ export class Runner {
   constructor(owner: Remote<Owner> | Owner, setting: Setting) {
     this.#owner = owner;
     this.#setting = setting;
+    this.#files = new RuntimeFiles(setting, (name) => owner.download(name));
   }
 
   addChunks(chunks: [string, Uint8Array][]): void {
-    for (const [name, bytes] of chunks) this.#chunks.set(name, bytes);
+    for (const [name, bytes] of chunks) this.#files.add(name, bytes);
   }
 
   /** Rejects if the launch is refused; once the VM runs, every way of ending is an `Ending`. */
@@ -149,7 +147,7 @@ export class Runner {
 
   async inspect(classId: number): Promise<ClassInspection | undefined> {
     const chunk = await this.#use((vm) => vm.chunkToInspect(classId));
-    if (chunk !== undefined) await this.#download(chunk);
+    if (chunk !== undefined) await this.#files.content(chunk);
     await this.#use((vm) => vm.chunkToInspect(classId));
     return this.#use((vm) => vm.inspect(classId));
   }
@@ -175,7 +173,7 @@ export class Runner {
   }
 
   async #start(launch: Launch): Promise<Instance> {
-    const create = () => this.#setting.instantiate({ ...this.#setting, chunk: (name) => this.#chunk(name) });
+    const create = () => this.#setting.instantiate({ ...this.#setting, chunk: (name) => this.#files.contentAtHand(name) });
     const args = [...launch.vmOptions, ...launch.target];
     // A snapshot can only be restored into an instance that has not run.
     const parser = (this.#parser ??= this.#setting.parser ?? (await create())).vm;
@@ -209,7 +207,7 @@ export class Runner {
 
   /** Fetches what a cold boot needs, and returns the step that puts it in an instance. */
   async #booting(launch: Launch): Promise<(instance: Instance) => void> {
-    const manifest = await this.#file(launch.manifest);
+    const manifest = await this.#files.stored(launch.manifest);
     return ({ vm }) => {
       vm.create(manifest);
       vm.setDetail(launch.events);
@@ -221,28 +219,14 @@ export class Runner {
     const { snapshot } = launch;
     const [, historyFile] = snapshotFiles(launch);
     const [read, history] = await Promise.all([
-      this.#setting.openImage?.(snapshot.image) ?? this.#unpack(snapshot.image, !snapshot.isRunning).then(readerOf),
-      historyFile === undefined ? new Uint8Array() : this.#unpack(historyFile, true),
+      this.#setting.openImage?.(snapshot.image) ?? this.#files.content(snapshot.image, !snapshot.isRunning).then(readerOf),
+      historyFile === undefined ? new Uint8Array() : this.#files.content(historyFile),
     ]);
     return (instance) => {
       restore(instance, snapshot, read);
       instance.vm.setDetail(launch.events);
       instance.vm.setHistory(history);
     };
-  }
-
-  #chunk(name: string): Uint8Array | undefined {
-    return this.#chunks.get(name) ?? this.#setting.chunk?.(name);
-  }
-
-  async #file(name: string): Promise<Uint8Array> {
-    return this.#chunk(name) ?? this.#download(name);
-  }
-
-  async #unpack(name: string, keeps: boolean): Promise<Uint8Array> {
-    const content = this.#unpacked.get(name) ?? (await unpack(name, await this.#file(name), this.#setting.inflate));
-    if (keeps) this.#unpacked.set(name, content);
-    return content;
   }
 
   async #runToEnd(vm: VmExports): Promise<Ending> {
@@ -264,7 +248,7 @@ export class Runner {
       }
       this.#report({ state: vm.wantsStdin() ? "input" : "running" });
       if (status.kind === "idle") await this.#sleep(status.wakeInMs);
-      else if (status.kind === "chunk") await this.#download(status.name, status.likely);
+      else if (status.kind === "chunk") await this.#fetch(status);
       else await this.#setting.breathe();
       while (this.#unread.length > MAX_UNREAD_BATCHES) await this.#unread.shift();
     }
@@ -296,13 +280,10 @@ export class Runner {
     void this.#owner.activity(activity);
   }
 
-  /** Waits for `name` alone. If one of the `likely` files fails, it is asked for again when it is needed. */
-  async #download(name: string, likely: string[] = []): Promise<Uint8Array> {
-    const download = this.#owner.download(name);
-    for (const other of likely) if (!this.#chunks.has(other)) this.#download(other).catch(() => {});
-    const bytes = await download;
-    this.#chunks.set(name, bytes);
-    return bytes;
+  async #fetch({ name, likely }: { name: string; likely: string[] }): Promise<void> {
+    const needed = this.#files.content(name);
+    this.#files.prefetch(likely);
+    await needed;
   }
 
   /** Waits for the time to pass, or for any request. */

@@ -1,13 +1,12 @@
 /**
  * Restores a copy of a VM's memory. scripts/snapshots.ts makes them, and docs/snapshots.md explains both.
  *
- * A stored file is its content's length as a little-endian `u32`, then the content in zlib's format. An image's content
- * is the `u32` length of a JSON {@link ImageHeader}, that header, then the bytes of its runs.
+  * An image's content is the `u32` length of a JSON {@link ImageHeader}, that header, then the bytes of its runs.
  */
 
-import { GlassjarError, messageOf } from "../errors.ts";
 import type { EventDetail } from "../types.ts";
 import type { Instance } from "./instance.ts";
+import { leadingLength, LENGTH_SIZE } from "./runtime-files.ts";
 
 /** Its parts, by the names of runtime files. */
 export interface Snapshot {
@@ -30,27 +29,11 @@ export interface ImageHeader {
   runs: [address: number, length: number][];
 }
 
-export type Inflate = (deflated: Uint8Array<ArrayBuffer>, size: number) => Uint8Array | Promise<Uint8Array>;
-
 const PAGE_SIZE = 65_536;
-export const LENGTH_SIZE = 4;
-
-const leadingLength = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
 
 /** The image, then the history if it is wanted. */
 export function snapshotFiles({ snapshot, events }: { snapshot: Snapshot; events: EventDetail }): string[] {
   return events === "classes" && snapshot.history !== undefined ? [snapshot.image, snapshot.history] : [snapshot.image];
-}
-
-export async function unpack(name: string, stored: Uint8Array, inflate: Inflate): Promise<Uint8Array> {
-  try {
-    return await inflate(stored.subarray(LENGTH_SIZE) as Uint8Array<ArrayBuffer>, leadingLength(stored));
-  } catch (error) {
-    throw new GlassjarError(
-      "download-failed",
-      `The runtime file ${name} is damaged (${messageOf(error)}). Fetch or install it again.`,
-    );
-  }
 }
 
 /** Each call fills its targets with the next bytes of an image's content. */
