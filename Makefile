@@ -61,6 +61,7 @@ lint: toolchain
 	cargo fmt --check
 	cargo clippy --locked --all-targets --features embed -- -D warnings
 	cargo clippy --locked --lib --test web --target wasm32-unknown-unknown --all-features -- -D warnings
+	oxfmt --check '**/*.{ts,tsx,mjs,cjs,js}'
 	tsc
 	oxlint --type-aware --deny-warnings
 

@@ -2,7 +2,18 @@
 
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { createHash } from "node:crypto";
-import { chmodSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { INFLATED_IMAGES } from "../www/api/platform/node-setting.ts";
 import { takeSnapshots, type Workshop } from "./snapshots.ts";
@@ -34,7 +45,9 @@ const lazyFflate: Plugin = {
   setup(bundler) {
     bundler.onResolve({ filter: /^fflate\/browser$/, namespace: "file" }, ({ path }) => ({ path, namespace: "lazy" }));
     bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: ["gunzipSync", "unzipSync", "zipSync"].map((name) => `export const ${name} = (...args) => require("${path}").${name}(...args);`).join("\n"),
+      contents: ["gunzipSync", "unzipSync", "zipSync"]
+        .map((name) => `export const ${name} = (...args) => require("${path}").${name}(...args);`)
+        .join("\n"),
       resolveDir: ".",
     }));
   },
@@ -43,7 +56,12 @@ const lazyFflate: Plugin = {
 const common: BuildOptions = { bundle: true, minify, target: "es2023", logLevel: "warning", plugins: [inlineCss] };
 const forNode: BuildOptions = { ...common, platform: "node" };
 // Node starts a CommonJS script sooner than a module.
-const nodeScript: BuildOptions = { ...forNode, format: "cjs", plugins: [lazyFflate], define: { "import.meta.url": "importMetaUrl" } };
+const nodeScript: BuildOptions = {
+  ...forNode,
+  format: "cjs",
+  plugins: [lazyFflate],
+  define: { "import.meta.url": "importMetaUrl" },
+};
 const scriptPrologue = '"use strict";const importMetaUrl=require("node:url").pathToFileURL(__filename).href;';
 
 function addHashed(label: string, extension: string, content: Uint8Array, folder = RUNTIME): string {
@@ -64,7 +82,11 @@ function addRuntime(java: number): string {
 
 /** Takes them anew only if the VM, a runtime or the Java that warms them up has changed. */
 async function addSnapshots(wasm: string, manifests: Workshop["manifests"]): Promise<object> {
-  const inputs = [wasm, manifests, ...["build/java/javac.jar", "scripts/snapshots.ts"].map((file) => statSync(file).mtimeMs)];
+  const inputs = [
+    wasm,
+    manifests,
+    ...["build/java/javac.jar", "scripts/snapshots.ts"].map((file) => statSync(file).mtimeMs),
+  ];
   const index = join(SNAPSHOTS, `${createHash("sha256").update(JSON.stringify(inputs)).digest("hex")}.json`);
   const folders = ["runtime", INFLATED_IMAGES];
   if (!existsSync(index)) {
@@ -79,7 +101,8 @@ async function addSnapshots(wasm: string, manifests: Workshop["manifests"]): Pro
   }
   for (const folder of folders) {
     mkdirSync(join(PACKAGE, folder), { recursive: true });
-    for (const name of readdirSync(join(SNAPSHOTS, folder))) linkSync(join(SNAPSHOTS, folder, name), join(PACKAGE, folder, name));
+    for (const name of readdirSync(join(SNAPSHOTS, folder)))
+      linkSync(join(SNAPSHOTS, folder, name), join(PACKAGE, folder, name));
   }
   return JSON.parse(readFileSync(index, "utf8")) as object;
 }
@@ -91,7 +114,10 @@ function assetsModule(folder: string): string {
 
 /** The root's package.json, as seen from inside dist/package/. It has no `type`, since cli.js is CommonJS. */
 function packageJson(): string {
-  const root = JSON.parse(readFileSync("package.json", "utf8").replaceAll(`${PACKAGE}/`, "")) as Record<string, unknown>;
+  const root = JSON.parse(readFileSync("package.json", "utf8").replaceAll(`${PACKAGE}/`, "")) as Record<
+    string,
+    unknown
+  >;
   const kept = ["name", "version", "description", "license", "engines", "bin", "exports"];
   return `${JSON.stringify(Object.fromEntries(kept.map((key) => [key, root[key]])), null, 2)}\n`;
 }
@@ -99,7 +125,12 @@ function packageJson(): string {
 rmSync(PACKAGE, { recursive: true, force: true });
 mkdirSync(RUNTIME, { recursive: true });
 
-const worker = await build({ ...common, entryPoints: ["www/api/platform/browser-worker.ts"], format: "iife", write: false });
+const worker = await build({
+  ...common,
+  entryPoints: ["www/api/platform/browser-worker.ts"],
+  format: "iife",
+  write: false,
+});
 const basics = {
   wasm: addHashed("glassjar", "wasm", readFileSync("build/wasm/glassjar_bg.wasm")),
   worker: addHashed("worker", "js", worker.outputFiles[0]?.contents ?? new Uint8Array()),
@@ -115,20 +146,37 @@ writeFileSync("build/js/assets.js", assetsModule(`../../${RUNTIME}`));
 writeFileSync("build/js/packaged-assets.js", assetsModule("./runtime"));
 const packagedAssets: Plugin = {
   name: "packaged-assets",
-  setup: (bundler) => bundler.onResolve({ filter: /^#build\/assets$/ }, () => ({ path: resolve("build/js/packaged-assets.js") })),
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^#build\/assets$/ }, () => ({ path: resolve("build/js/packaged-assets.js") })),
 };
 /** The element uses the API's own bundle, which thereby needs no second request for a shared part. */
 const bundledApi: Plugin = {
   name: "bundled-api",
-  setup: (bundler) => bundler.onResolve({ filter: /\/api\/index\.ts$/ }, () => ({ path: "./index.js", external: true })),
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\/api\/index\.ts$/ }, () => ({ path: "./index.js", external: true })),
 };
 const forBrowser: BuildOptions = { ...common, format: "esm", outdir: PACKAGE };
 await Promise.all([
   build({ ...forBrowser, entryPoints: ["www/api/index.ts"], plugins: [packagedAssets] }),
-  build({ ...forBrowser, entryPoints: { element: "www/element/index.ts" }, plugins: [inlineCss, bundledApi], splitting: true }),
+  build({
+    ...forBrowser,
+    entryPoints: { element: "www/element/index.ts" },
+    plugins: [inlineCss, bundledApi],
+    splitting: true,
+  }),
   build({ ...forNode, entryPoints: ["www/api/index.ts"], format: "esm", outfile: `${PACKAGE}/node.mjs` }),
-  build({ ...nodeScript, entryPoints: ["www/api/platform/node-worker.ts"], banner: { js: scriptPrologue }, outdir: PACKAGE }),
-  build({ ...nodeScript, entryPoints: ["www/cli/main.ts"], banner: { js: `#!/usr/bin/env node\n${scriptPrologue}` }, outfile: `${PACKAGE}/cli.js` }),
+  build({
+    ...nodeScript,
+    entryPoints: ["www/api/platform/node-worker.ts"],
+    banner: { js: scriptPrologue },
+    outdir: PACKAGE,
+  }),
+  build({
+    ...nodeScript,
+    entryPoints: ["www/cli/main.ts"],
+    banner: { js: `#!/usr/bin/env node\n${scriptPrologue}` },
+    outfile: `${PACKAGE}/cli.js`,
+  }),
 ]);
 
 chmodSync(`${PACKAGE}/cli.js`, 0o755);

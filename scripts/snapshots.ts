@@ -62,7 +62,8 @@ export async function takeSnapshots(workshop: Workshop) {
     return instance;
   };
   const { wasm } = workshop;
-  const store = async (label: string, content: Uint8Array, inflated?: Uint8Array) => workshop.add(label, await pack(content), inflated);
+  const store = async (label: string, content: Uint8Array, inflated?: Uint8Array) =>
+    workshop.add(label, await pack(content), inflated);
 
   async function library(java: JavaVersion, kind: keyof typeof KINDS): Promise<Snapshot> {
     const usage = rehearse(await create(java), java, KINDS[kind]);
@@ -77,7 +78,11 @@ export async function takeSnapshots(workshop: Workshop) {
     const forNode = imageOf(instance, blank, wasm);
     vm.keepMemoryClean();
     vm.trimCode("", false);
-    return { wasm, image: await store(`${kind}${java}`, imageOf(instance, blank, wasm), forNode), history: await history };
+    return {
+      wasm,
+      image: await store(`${kind}${java}`, imageOf(instance, blank, wasm), forNode),
+      history: await history,
+    };
   }
 
   /** Each serves both targets, but is warm for one. */
@@ -96,9 +101,17 @@ export async function takeSnapshots(workshop: Workshop) {
 
   // One is compressed, on another thread, while the next is taken.
   const [javac8, javac25, plain8, warm8, plain25, warm25] = await Promise.all([
-    compiler(8), compiler(25), library(8, "plain"), library(8, "warm"), library(25, "plain"), library(25, "warm"),
+    compiler(8),
+    compiler(25),
+    library(8, "plain"),
+    library(8, "warm"),
+    library(25, "plain"),
+    library(25, "warm"),
   ]);
-  return { snapshots: { 8: { plain: plain8, warm: warm8 }, 25: { plain: plain25, warm: warm25 } }, compilers: { 8: javac8, 25: javac25 } };
+  return {
+    snapshots: { 8: { plain: plain8, warm: warm8 }, 25: { plain: plain25, warm: warm25 } },
+    compilers: { 8: javac8, 25: javac25 },
+  };
 }
 
 function boot(instance: Instance, java: JavaVersion, kind: Kind, usage: string): void {
@@ -124,9 +137,17 @@ function rehearse(instance: Instance, java: JavaVersion, kind: Kind): string {
 async function compile(instance: Instance, java: JavaVersion, sources: Source[]): Promise<void> {
   const bridge = new Bridge({}, async (channel, bytes) => instance.vm.sendMessage(channel, bytes));
   const [paths, texts] = [sources.map(([path]) => path), sources.map(([, text]) => text)];
-  const answer = bridge.call("glassjar.Javac.compile", [java === 8 ? JAVA_8_HOME : null, false, paths, texts, [], [], []]);
+  const answer = bridge.call("glassjar.Javac.compile", [
+    java === 8 ? JAVA_8_HOME : null,
+    false,
+    paths,
+    texts,
+    [],
+    [],
+    [],
+  ]);
   runUntil("idle", instance);
-  for (let message; (message = instance.vm.takeMessage()); ) bridge.receive(message);
+  for (let message; (message = instance.vm.takeMessage());) bridge.receive(message);
   await answer;
 }
 
@@ -146,13 +167,18 @@ function runUntil(end: "idle" | "exited", instance: Instance): void {
     }
     output.push(instance.vm.takeRecords());
     if (status.kind === end && (status.kind !== "exited" || status.code === 0)) return;
-    if (status.kind !== "running") throw new Error(`${JSON.stringify(status)} on the way to a snapshot\n${Buffer.concat(output).toString()}`);
+    if (status.kind !== "running")
+      throw new Error(`${JSON.stringify(status)} on the way to a snapshot\n${Buffer.concat(output).toString()}`);
   }
 }
 
 function imageOf({ vm, memory, handles }: Instance, blank: Instance, wasm: string): Buffer {
   const start = vm.tidy(0) & -PAGE_SIZE;
-  const [bytes, initial, zeros] = [Buffer.from(memory.buffer), Buffer.from(blank.memory.buffer), Buffer.alloc(PAGE_SIZE)];
+  const [bytes, initial, zeros] = [
+    Buffer.from(memory.buffer),
+    Buffer.from(blank.memory.buffer),
+    Buffer.alloc(PAGE_SIZE),
+  ];
   const runs: ImageHeader["runs"] = [];
   for (let page = start; page < bytes.length; page += PAGE_SIZE) {
     const before = page < initial.length ? initial.subarray(page, page + PAGE_SIZE) : zeros;
@@ -166,16 +192,26 @@ function imageOf({ vm, memory, handles }: Instance, blank: Instance, wasm: strin
     wasm,
     memoryBytes: bytes.length,
     handles: handles.length,
-    strings: values.flatMap((value, handle) => (typeof value === "string" ? [[handle, value] as [number, string]] : [])),
+    strings: values.flatMap((value, handle) =>
+      typeof value === "string" ? [[handle, value] as [number, string]] : [],
+    ),
     runs,
   };
   const json = Buffer.from(JSON.stringify(header));
-  return Buffer.concat([lengthOf(json), json, ...runs.map(([address, length]) => bytes.subarray(address, address + length))]);
+  return Buffer.concat([
+    lengthOf(json),
+    json,
+    ...runs.map(([address, length]) => bytes.subarray(address, address + length)),
+  ]);
 }
 
 async function pack(content: Uint8Array): Promise<Buffer> {
   // The highest level takes several times as long, and gains one percent.
-  const deflated = await promisify(deflate)(content, { level: content.length < SMALL_IMAGE ? 8 : 6, memLevel: 9, chunkSize: content.length + PAGE_SIZE });
+  const deflated = await promisify(deflate)(content, {
+    level: content.length < SMALL_IMAGE ? 8 : 6,
+    memLevel: 9,
+    chunkSize: content.length + PAGE_SIZE,
+  });
   return Buffer.concat([lengthOf(content), deflated]);
 }
 

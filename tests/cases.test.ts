@@ -1,16 +1,16 @@
 // Each folder of tests/cases prints what HotSpot printed, however Glassjar runs it. See docs/compatibility.md.
 
-import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { describe, it } from 'node:test';
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { describe, it } from "node:test";
 
-import { compiledCases } from './support/cases.ts';
-import { chosen, glassjar, hotspot, isNative, javas, transcript } from './support/jvm.ts';
+import { compiledCases } from "./support/cases.ts";
+import { chosen, glassjar, hotspot, isNative, javas, transcript } from "./support/jvm.ts";
 
-const MODES = { default: [], int: ['-Xint'], comp: ['-Xcomp'], gc: ['-XX:+StressGC'] };
+const MODES = { default: [], int: ["-Xint"], comp: ["-Xcomp"], gc: ["-XX:+StressGC"] };
 
 // The native VM only interprets.
-const modeNames = chosen('MODES') ?? (isNative ? ['default'] : Object.keys(MODES));
+const modeNames = chosen("MODES") ?? (isNative ? ["default"] : Object.keys(MODES));
 const modes = Object.entries(MODES).filter(([name]) => modeNames.includes(name));
 
 for (const java of javas) {
@@ -25,7 +25,7 @@ for (const java of javas) {
       for (const [mode, options] of modes) {
         void it(`${name} (${mode})`, async (test) => {
           const outcome = await glassjar(java, [...options, ...args], stdin);
-          const expected = readFileSync(expectedFile, 'utf8');
+          const expected = readFileSync(expectedFile, "utf8");
           if (transcript(outcome) !== expected) test.diagnostic(outcome.stderr.slice(0, 2000));
           assert.equal(transcript(outcome), expected);
         });

@@ -12,9 +12,16 @@ for (const java of javas) {
 
   const modules = async (...options: string[]): Promise<{ imports: string[]; names: string[] }[]> => {
     const cli = ["--require", join(root, "tests/support/list-compiled.cjs"), join(root, "dist/package/cli.js")];
-    const { stderr, status } = await run(process.execPath, [...cli, "--java", `${java}`, ...options, "-cp", classes, "Main"], "");
+    const { stderr, status } = await run(
+      process.execPath,
+      [...cli, "--java", `${java}`, ...options, "-cp", classes, "Main"],
+      "",
+    );
     assert.equal(status, 0, stderr);
-    return stderr.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+    return stderr
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
   };
 
   void it(`Java ${java} compiles a hot method and a hot loop, and nothing cold`, async () => {

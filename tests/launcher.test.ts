@@ -15,7 +15,15 @@ for (const java of javas) {
   compile(java, [{ sources: join(root, "tests/launcher"), classes }]);
 
   await describe(`Java ${java}`, { concurrency: 2 }, () => {
-    const starts = ["NoMain", "InstanceMain", "PrivateMain", "IntMain", "Inherited", "FailingInitializer", "FailingHandler"];
+    const starts = [
+      "NoMain",
+      "InstanceMain",
+      "PrivateMain",
+      "IntMain",
+      "Inherited",
+      "FailingInitializer",
+      "FailingHandler",
+    ];
     const commands = [...starts.map((name) => [`Starts$${name}`]), ["-Djava.system.class.loader=Absent", "Starts"]];
     for (const command of commands) {
       void it(command.join(" "), async () => {
@@ -25,8 +33,10 @@ for (const java of javas) {
     }
 
     const reports: Record<string, RegExp> = {
-      locks: /"main" waits on \S+ReentrantLock\S+, which "other" holds\n\tat Stuck[^]*"other" waits to lock \S+, which "main" holds/,
-      initializer: /"main" waits for "other" to end\n\tat Stuck\$Joining.<clinit>[^]*"other" waits for "main" to initialize Stuck\$Joining/,
+      locks:
+        /"main" waits on \S+ReentrantLock\S+, which "other" holds\n\tat Stuck[^]*"other" waits to lock \S+, which "main" holds/,
+      initializer:
+        /"main" waits for "other" to end\n\tat Stuck\$Joining.<clinit>[^]*"other" waits for "main" to initialize Stuck\$Joining/,
       executor: /"main" has ended, but threads that are not daemons have not\n"pool-1-thread-1" waits on/,
       ...(java > 8 && { virtual: /"main" waits on[^]*thread #\d+ waits to lock \S+, which "main" holds\n\tat Stuck/ }),
     };

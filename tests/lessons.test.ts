@@ -18,7 +18,11 @@ type Seen = Pick<LoaderEvent, "kind" | "class"> & { loader?: string };
 function matches(claim: string, event: Seen): boolean {
   const [kind, name, loader] = claim.split(" ");
   const simpleLoader = event.loader?.replace(/^.*\.|#\d+$/g, "");
-  return event.kind === kind && (name === "*" || event.class === name) && (!loader || !simpleLoader || loader === simpleLoader);
+  return (
+    event.kind === kind &&
+    (name === "*" || event.class === name) &&
+    (!loader || !simpleLoader || loader === simpleLoader)
+  );
 }
 
 function checkEvents(seen: Seen[], expected: string[], never: string[]): void {
@@ -45,7 +49,10 @@ async function checkOnGlassjar(project: Project, input: string, claims: Claims):
     onEvent: (event) => event.kind !== "console" && events.push(event),
     onCompiled: (result) => (compiled = result),
   });
-  assert.deepEqual(diagnostics.map(({ message }) => message), []);
+  assert.deepEqual(
+    diagnostics.map(({ message }) => message),
+    [],
+  );
   assert.equal(outcome, claims.deadlock ? "deadlock" : "exited", problem?.message);
   checkOutput(claims, stdout, stderr);
   checkEvents(events, claims.events ?? [], claims.never ?? []);
@@ -54,12 +61,17 @@ async function checkOnGlassjar(project: Project, input: string, claims: Claims):
 
 /** HotSpot confirms the output, and the claims about loading. */
 function checkOnHotSpot(project: Project, compiled: CompileResult | undefined, input: string, claims: Claims): void {
-  const home = (entry: Project["entries"][number]) => (entry.place === "folder" ? guestName(entry) : `${entry.place}/${entry.name}`);
+  const home = (entry: Project["entries"][number]) =>
+    entry.place === "folder" ? guestName(entry) : `${entry.place}/${entry.name}`;
   const trees = project.entries.map((entry) => {
     const resources = Object.entries(entry.files).filter(([path]) => !isSource(path));
     return under(`${home(entry)}/`, { ...Object.fromEntries(resources), ...compiled?.entries[guestName(entry)] });
   });
-  const path = (place: string) => project.entries.filter((entry) => entry.place === place).map(home).join(":");
+  const path = (place: string) =>
+    project.entries
+      .filter((entry) => entry.place === place)
+      .map(home)
+      .join(":");
   const options = [
     ...(path("boot") ? [`-Xbootclasspath/a:${path("boot")}`] : []),
     ...(path("ext") ? ["-Djava.ext.dirs=ext"] : []),
@@ -67,14 +79,27 @@ function checkOnHotSpot(project: Project, compiled: CompileResult | undefined, i
   ];
   const cwd = folderWith(Object.fromEntries(trees.flatMap((tree) => Object.entries(tree))));
   const timeout = claims.deadlock ? HANG_MS : undefined;
-  const { stdout, stderr, signal } = spawnSync(tool(project.java, "java"), options, { cwd, input, timeout, killSignal: "SIGKILL", encoding: "utf8" });
+  const { stdout, stderr, signal } = spawnSync(tool(project.java, "java"), options, {
+    cwd,
+    input,
+    timeout,
+    killSignal: "SIGKILL",
+    encoding: "utf8",
+  });
   assert.equal(signal !== null, claims.deadlock ?? false);
 
-  const loads = Array.from(stdout.matchAll(/\[(?:Loaded|class,load *\]) (\S+)/g), ([, name = ""]): Seen => ({ kind: "load", class: name }));
+  const loads = Array.from(stdout.matchAll(/\[(?:Loaded|class,load *\]) (\S+)/g), ([, name = ""]): Seen => ({
+    kind: "load",
+    class: name,
+  }));
   checkOutput(claims, stdout.replace(/\[(Opened|Path|Loaded|Unloading|[\d.]+s\]).*\n/g, ""), stderr);
   const aboutLoading = (all: string[] = []) => all.filter((claim) => claim.startsWith("load "));
   // Its log does not name loaders.
-  checkEvents(loads, aboutLoading(claims.events), aboutLoading(claims.never).filter((claim) => claim.split(" ").length === 2));
+  checkEvents(
+    loads,
+    aboutLoading(claims.events),
+    aboutLoading(claims.never).filter((claim) => claim.split(" ").length === 2),
+  );
 }
 
 for (const { lesson, input, claims, experimentClaims } of readLessons()) {

@@ -6,7 +6,20 @@ import { join } from "node:path";
 import type { RunOptions } from "../../www/api/types.ts";
 import { glassjar, hotspot, jar } from "../support/jvm.ts";
 import { loadApi, withPage } from "./browser.ts";
-import { best, classesOf, filesOf, interleaved, OPTIONS, processMs, REPEAT, sourcesOf, table, timed, times, type Wanted } from "./measure.ts";
+import {
+  best,
+  classesOf,
+  filesOf,
+  interleaved,
+  OPTIONS,
+  processMs,
+  REPEAT,
+  sourcesOf,
+  table,
+  timed,
+  times,
+  type Wanted,
+} from "./measure.ts";
 import { PROGRAMS } from "./programs.ts";
 
 const WORKLOADS = [
@@ -23,11 +36,22 @@ export async function applications(wanted: Wanted): Promise<void> {
   // Under another name, or the API would compile them first.
   for (const name of PROGRAMS) copyFileSync(join(sourcesOf("programs"), `${name}.java`), join(classes, `${name}.txt`));
   const api = await loadApi();
-  const row = table("Applications, from start to end", "workload", "HotSpot", "CLI", "ratio", "API in Node", "Chromium");
+  const row = table(
+    "Applications, from start to end",
+    "workload",
+    "HotSpot",
+    "CLI",
+    "ratio",
+    "API in Node",
+    "Chromium",
+  );
   await withPage("chromium", async (page) => {
     for (const { main, args, jars, name } of WORKLOADS.filter((workload) => wanted(workload.name))) {
       const command = ["-cp", [classes, ...jars.map(jar)].join(":"), main, ...args];
-      const files = { ...filesOf(classes), ...Object.fromEntries(jars.map((each) => [`${each}.jar`, readFileSync(jar(each))])) };
+      const files = {
+        ...filesOf(classes),
+        ...Object.fromEntries(jars.map((each) => [`${each}.jar`, readFileSync(jar(each))])),
+      };
       const options: RunOptions = { files, main, args, vmOptions: OPTIONS };
       let expected = "";
       const checked = ({ stdout, stderr, ms }: { stdout: string; stderr: string; ms: number }) => {

@@ -24,7 +24,14 @@ const GIVE_UP_MS = 300_000;
 const SETTLING_MS = 1500;
 
 const COMMANDS = {
-  chromium: (profile: string) => ["bin/chromium", "--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking", `--user-data-dir=${profile}`],
+  chromium: (profile: string) => [
+    "bin/chromium",
+    "--headless",
+    "--no-sandbox",
+    "--no-first-run",
+    "--disable-background-networking",
+    `--user-data-dir=${profile}`,
+  ],
   firefox: (profile: string) => ["firefox/bin/firefox", "--headless", "--no-remote", "--profile", profile],
 };
 
@@ -53,7 +60,10 @@ export class Page {
   #fetches: { bytes: number; start: number }[] = [];
 
   async run(options: RunOptions): Promise<RunResult & { ms: number }> {
-    const files = Object.entries(options.files ?? {}).map(([name, content]) => [name, Buffer.from(content as string).toString("base64")]);
+    const files = Object.entries(options.files ?? {}).map(([name, content]) => [
+      name,
+      Buffer.from(content as string).toString("base64"),
+    ]);
     return (await this.send({ ...options, files: Object.fromEntries(files) })) as RunResult & { ms: number };
   }
 

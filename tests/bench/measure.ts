@@ -61,7 +61,11 @@ export const times = (ratio: number): string => `${ratio.toFixed(2)}×`;
 export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(2)} MB`;
 
 /** Prints the head of a Markdown table, and returns a function that prints a row. Numbers are milliseconds. */
-export function table(title: string, firstColumn: string, ...columns: string[]): (...cells: (string | number)[]) => void {
+export function table(
+  title: string,
+  firstColumn: string,
+  ...columns: string[]
+): (...cells: (string | number)[]) => void {
   const widths = [36, ...columns.map((column) => Math.max(column.length, 9))];
   const row = (...cells: (string | number)[]) => {
     const texts = widths.map((width, index) => {

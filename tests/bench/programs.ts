@@ -4,7 +4,18 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { glassjar, hotspot, type Java } from "../support/jvm.ts";
-import { best, classesOf, geometricMean, interleaved, OPTIONS, REPEAT, sourcesOf, table, times, type Wanted } from "./measure.ts";
+import {
+  best,
+  classesOf,
+  geometricMean,
+  interleaved,
+  OPTIONS,
+  REPEAT,
+  sourcesOf,
+  table,
+  times,
+  type Wanted,
+} from "./measure.ts";
 
 export const PROGRAMS = readdirSync(sourcesOf("programs")).flatMap((file) => /^(\w+)\.java$/.exec(file)?.[1] ?? []);
 
@@ -14,7 +25,11 @@ export const java8 = (wanted: Wanted) => compare("Java 8, with the JIT, against 
 
 /** Checks a run's checksum. */
 export function reportedMs(program: string, { stdout, stderr }: { stdout: string; stderr: string }): number {
-  assert.equal(stdout, readFileSync(join(sourcesOf("programs"), `${program}.expected`), "utf8"), `${program}: ${stdout}${stderr}`);
+  assert.equal(
+    stdout,
+    readFileSync(join(sourcesOf("programs"), `${program}.expected`), "utf8"),
+    `${program}: ${stdout}${stderr}`,
+  );
   return Number(/^ms (\d+)$/m.exec(stderr)?.[1]);
 }
 

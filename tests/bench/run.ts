@@ -13,7 +13,16 @@ import { scale } from "./scale.ts";
 import { output, startup } from "./startup.ts";
 
 const SECTIONS: Record<string, (wanted: (name: string) => boolean) => Promise<void>> = {
-  jit, interpreter, java8, applications, startup, output, scale, download, editing, browsers,
+  jit,
+  interpreter,
+  java8,
+  applications,
+  startup,
+  output,
+  scale,
+  download,
+  editing,
+  browsers,
 };
 
 const words = process.argv.slice(2);

@@ -13,7 +13,9 @@ export async function scale(): Promise<void> {
     for (const loaded of [1, count]) {
       const native = await processMs(() => hotspot(25, ["-cp", jar, "Load", `${loaded}`]));
       const probe = ["--require", join(import.meta.dirname, "peak-memory.cjs")];
-      const ours = await timed(() => run(process.execPath, [...probe, join(root, "dist/package/cli.js"), jar, `${loaded}`], ""));
+      const ours = await timed(() =>
+        run(process.execPath, [...probe, join(root, "dist/package/cli.js"), jar, `${loaded}`], ""),
+      );
       if (ours.status !== 0) throw new Error(ours.stderr);
       row(`${count}, of which ${loaded} loaded`, native, ours.ms, megabytes(Number(ours.stderr)));
     }

@@ -5,19 +5,42 @@ import { join } from "node:path";
 import type { RunOptions } from "../../www/api/types.ts";
 import { glassjar, hotspot, root, run } from "../support/jvm.ts";
 import { loadApi } from "./browser.ts";
-import { best, classesOf, filesOf, interleaved, median, megabytes, OPTIONS, processMs, sourcesOf, table, timed, times } from "./measure.ts";
+import {
+  best,
+  classesOf,
+  filesOf,
+  interleaved,
+  median,
+  megabytes,
+  OPTIONS,
+  processMs,
+  sourcesOf,
+  table,
+  timed,
+  times,
+} from "./measure.ts";
 
 const ROUNDS = 15;
 
 export async function startup(): Promise<void> {
-  const row = table("Start-up: whole processes, less an empty Node's", "program", "HotSpot 25", "Glassjar", "ratio", "to Hello");
+  const row = table(
+    "Start-up: whole processes, less an empty Node's",
+    "program",
+    "HotSpot 25",
+    "Glassjar",
+    "ratio",
+    "to Hello",
+  );
   for (const java of [25, 8] as const) {
     const classes = classesOf("small", java);
     const theirs = (main: string) => () => processMs(() => hotspot(25, ["-cp", classes, main]));
     const ours = (main: string) => () => processMs(() => glassjar(java, [...OPTIONS, "-cp", classes, main]));
     const emptyNode = () => processMs(() => run(process.execPath, ["/dev/null"], ""));
     const programs = ["Hello", "FirstUses", "WordCount"];
-    const [node, ...all] = await interleaved(ROUNDS, median, [emptyNode, ...programs.flatMap((main) => [theirs(main), ours(main)])]);
+    const [node, ...all] = await interleaved(ROUNDS, median, [
+      emptyNode,
+      ...programs.flatMap((main) => [theirs(main), ours(main)]),
+    ]);
     const net = (index: number) => (all[2 * index + 1] ?? NaN) - node;
     for (const [index, main] of programs.entries()) {
       const native = all[2 * index] ?? NaN;
@@ -37,14 +60,18 @@ async function warmRun(): Promise<void> {
     async () => (await timed(() => api.run({ files: filesOf(classes, "Hello") }))).ms,
   ]);
   row("a warm `run` in Node", native, warm, times(warm / native));
-  const [theirs, ours] = await interleaved(3, median, [() => processMs(() => hotspot(25, [source])), () => processMs(() => glassjar(25, [source]))]);
+  const [theirs, ours] = await interleaved(3, median, [
+    () => processMs(() => hotspot(25, [source])),
+    () => processMs(() => glassjar(25, [source])),
+  ]);
   row("`Hello.java` from the CLI", theirs, ours, times(ours / theirs));
 }
 
 async function memory(): Promise<void> {
   const probe = ["--require", join(import.meta.dirname, "peak-memory.cjs")];
   const peak = (args: string[]) => async () => Number((await run(process.execPath, [...probe, ...args], "")).stderr);
-  const hello = (java: 8 | 25) => peak([join(root, "dist/package/cli.js"), "--java", `${java}`, "-cp", classesOf("small", java), "Hello"]);
+  const hello = (java: 8 | 25) =>
+    peak([join(root, "dist/package/cli.js"), "--java", `${java}`, "-cp", classesOf("small", java), "Hello"]);
   const [idle, on25, on8] = await interleaved(5, median, [peak(["/dev/null"]), hello(25), hello(8)]);
   const row = table("Peak resident memory above an idle Node", "program", "memory");
   row("Hello, Java 25", megabytes(on25 - idle));
@@ -71,7 +98,10 @@ export async function output(): Promise<void> {
   const events = table("Streaming events at the page's detail", "program", "without", "with", "ratio");
   for (const main of ["SalesReport", "RowMapper"]) {
     const options = { files: filesOf(classesOf("programs", 25), main), main };
-    const [without, streaming] = await interleaved(3, best, [viaApi(options), viaApi({ ...options, events: "classes", onEvent() {} })]);
+    const [without, streaming] = await interleaved(3, best, [
+      viaApi(options),
+      viaApi({ ...options, events: "classes", onEvent() {} }),
+    ]);
     events(main, without, streaming, times(streaming / without));
   }
 }

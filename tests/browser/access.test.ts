@@ -6,14 +6,19 @@ import { after, test } from "node:test";
 import { pages, serveSite, Site } from "./support.ts";
 
 const open = await pages();
-const site = new Site(await open({ after }, `${(await serveSite()).url}#lesson=delegation`, { reducedMotion: "reduce" }));
+const site = new Site(
+  await open({ after }, `${(await serveSite()).url}#lesson=delegation`, { reducedMotion: "reduce" }),
+);
 const { page } = site;
 
 async function assertAccessible(): Promise<void> {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)), []);
+  assert.deepEqual(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)),
+    [],
+  );
 }
 
 test("the keyboard alone runs a program and asks why", async () => {
@@ -31,7 +36,10 @@ test("the keyboard alone runs a program and asks why", async () => {
 test("axe finds nothing serious, in light or dark", async () => {
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
-  for (const [side, list, view] of [["Lesson", "Timeline", "Why?"], ["Class path", "Events", "Constant pool"]] as const) {
+  for (const [side, list, view] of [
+    ["Lesson", "Timeline", "Why?"],
+    ["Class path", "Events", "Constant pool"],
+  ] as const) {
     for (const name of [side, list, view]) await site.tab(name);
     await assertAccessible();
     await site.click("Dark theme");

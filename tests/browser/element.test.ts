@@ -10,7 +10,10 @@ import { root } from "../support/jvm.ts";
 import { pages, Panels, serve } from "./support.ts";
 
 const open = await pages();
-const greeter = glassjar.createJar(javac({ "Greeter.java": mainClass('System.out.print("Hello, " + args[0]);', "Greeter") }), "Greeter");
+const greeter = glassjar.createJar(
+  javac({ "Greeter.java": mainClass('System.out.print("Hello, " + args[0]);', "Greeter") }),
+  "Greeter",
+);
 
 async function embed(context: TestContext, body: string, files: Tree = {}) {
   const cdn = await serve({ "/glassjar/": packageFolder }, { "access-control-allow-origin": "*" });
@@ -19,11 +22,19 @@ async function embed(context: TestContext, body: string, files: Tree = {}) {
   const page = await open(context, host.origin);
   const elements = page.locator("glassjar-playground");
   await elements.last().getByRole("button").first().waitFor();
-  return { page, elements, example: (index: number) => new Panels(elements.nth(index)), downloads: () => cdn.requests.filter((path) => path.includes("/runtime/")) };
+  return {
+    page,
+    elements,
+    example: (index: number) => new Panels(elements.nth(index)),
+    downloads: () => cdn.requests.filter((path) => path.includes("/runtime/")),
+  };
 }
 
 test("twenty examples fetch nothing until used, then share one download and one compiler", async (context) => {
-  const body = Array.from({ length: 20 }, (_, n) => `<glassjar-playground><pre>${mainClass(`System.out.print(${n});`)}</pre></glassjar-playground>`);
+  const body = Array.from(
+    { length: 20 },
+    (_, n) => `<glassjar-playground><pre>${mainClass(`System.out.print(${n});`)}</pre></glassjar-playground>`,
+  );
   const { page, example, downloads } = await embed(context, body.join(""));
   await example(19).editor.waitFor();
   assert.deepEqual(downloads(), []);
@@ -42,7 +53,10 @@ test("twenty examples fetch nothing until used, then share one download and one 
 
 test("each example in the manual prints what the manual says", async (context) => {
   const manual = readFileSync(join(root, "docs/embedding.md"), "utf8");
-  const samples = Array.from(manual.matchAll(/```html\n([^]*?)```\n\nIt prints `(.*?)`/g), ([, html = "", output]) => ({ html, output }));
+  const samples = Array.from(manual.matchAll(/```html\n([^]*?)```\n\nIt prints `(.*?)`/g), ([, html = "", output]) => ({
+    html,
+    output,
+  }));
   assert.equal(samples.length, manual.match(/```/g)!.length / 2);
   const body = samples.map(({ html }) => html.replace(/<script type="module" src.*/, "")).join("");
   const { elements, example } = await embed(context, body, { "lib/greeter.jar": greeter });
@@ -53,15 +67,29 @@ test("each example in the manual prints what the manual says", async (context) =
 });
 
 test("attributes choose the panels, language and theme, and the page's styles stay out", async (context) => {
-  const { page, elements, example } = await embed(context, `
+  const { page, elements, example } = await embed(
+    context,
+    `
     <style>* { color: red !important; letter-spacing: 9px } button { display: none }</style>
     <glassjar-playground theme="dark" lang="zh-CN"><pre>class Shown {}</pre><pre hidden>class Secret {}</pre></glassjar-playground>
-    <glassjar-playground jars="greeter.jar" args="jar" java="8" panels="console"></glassjar-playground>`, { "greeter.jar": greeter });
-  const styleOf = (index: number) => elements.nth(index).locator(".example").evaluate((box) => {
-    const { color, letterSpacing } = getComputedStyle(box);
-    return [color, letterSpacing];
-  });
-  assert.deepEqual([await styleOf(0), await styleOf(1)], [["rgb(225, 232, 235)", "normal"], ["rgb(26, 37, 41)", "normal"]]);
+    <glassjar-playground jars="greeter.jar" args="jar" java="8" panels="console"></glassjar-playground>`,
+    { "greeter.jar": greeter },
+  );
+  const styleOf = (index: number) =>
+    elements
+      .nth(index)
+      .locator(".example")
+      .evaluate((box) => {
+        const { color, letterSpacing } = getComputedStyle(box);
+        return [color, letterSpacing];
+      });
+  assert.deepEqual(
+    [await styleOf(0), await styleOf(1)],
+    [
+      ["rgb(225, 232, 235)", "normal"],
+      ["rgb(26, 37, 41)", "normal"],
+    ],
+  );
   await elements.first().getByRole("button", { name: "运行" }).waitFor();
   assert.equal(await elements.first().getByRole("tab").count(), 1);
   assert.equal(await example(1).run(), "Hello, jar");
@@ -71,8 +99,14 @@ test("attributes choose the panels, language and theme, and the page's styles st
 test("a jar that cannot be fetched is explained", async (context) => {
   const withoutCors = await serve({ "/": folderWith({ "greeter.jar": greeter }) });
   const jars = ["missing.jar", `${withoutCors.origin}/greeter.jar`];
-  const { example } = await embed(context, jars.map((url) => `<glassjar-playground jars="${url}"></glassjar-playground>`).join(""));
-  for (const [index, message] of [/missing\.jar could not be fetched: the server answered 404/, /greeter\.jar could not be fetched.*CORS/].entries()) {
+  const { example } = await embed(
+    context,
+    jars.map((url) => `<glassjar-playground jars="${url}"></glassjar-playground>`).join(""),
+  );
+  for (const [index, message] of [
+    /missing\.jar could not be fetched: the server answered 404/,
+    /greeter\.jar could not be fetched.*CORS/,
+  ].entries()) {
     await example(index).click("Run");
     assert.match(await example(index).console.getByRole("alert").innerText(), message);
   }

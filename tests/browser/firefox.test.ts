@@ -12,14 +12,20 @@ import { GIVE_UP_MS, serveSite } from "./support.ts";
 const FIREFOX = join(root, ".toolchain/firefox/bin");
 
 async function command<Value>(url: string, body?: object, method = "POST"): Promise<Value> {
-  const response = await fetch(url, { method, headers: { "content-type": "application/json" }, body: body && JSON.stringify(body) });
+  const response = await fetch(url, {
+    method,
+    headers: { "content-type": "application/json" },
+    body: body && JSON.stringify(body),
+  });
   const { value } = (await response.json()) as { value: Value };
   assert.ok(response.ok, JSON.stringify(value));
   return value;
 }
 
 test("Firefox edits, runs, explains, takes an upload and stops it", async (context) => {
-  const driver = spawn(join(FIREFOX, "geckodriver"), ["--port", "0", "--websocket-port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
+  const driver = spawn(join(FIREFOX, "geckodriver"), ["--port", "0", "--websocket-port", "0"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const address = await new Promise<string>((resolve, reject) => {
     driver.on("error", reject).on("exit", () => reject(new Error("geckodriver ended")));
     createInterface(driver.stdout).on("line", (line) => /Listening on (\S+)/.exec(line)?.slice(1).forEach(resolve));
@@ -29,11 +35,15 @@ test("Firefox edits, runs, explains, takes an upload and stops it", async (conte
     if (session) await command(session, undefined, "DELETE");
     driver.kill();
   });
-  const options = { binary: join(FIREFOX, "FirefoxApp/firefox"), args: ["--headless", "--width=1440", "--height=1000"] };
+  const options = {
+    binary: join(FIREFOX, "FirefoxApp/firefox"),
+    args: ["--headless", "--width=1440", "--height=1000"],
+  };
   const capabilities = { alwaysMatch: { "moz:firefoxOptions": options, timeouts: { implicit: GIVE_UP_MS } } };
   session = `http://${address}/session/${(await command<{ sessionId: string }>(`http://${address}/session`, { capabilities })).sessionId}`;
 
-  const find = async (xpath: string) => `${session}/element/${Object.values(await command<object>(`${session}/element`, { using: "xpath", value: xpath }))[0]}`;
+  const find = async (xpath: string) =>
+    `${session}/element/${Object.values(await command<object>(`${session}/element`, { using: "xpath", value: xpath }))[0]}`;
   const click = async (xpath: string) => command(`${await find(xpath)}/click`, {});
   const press = (name: string) => click(`//button[normalize-space()="${name}"]`);
   const textAt = async (xpath: string) => command<string>(`${await find(xpath)}/text`, undefined, "GET");
@@ -45,7 +55,10 @@ test("Firefox edits, runs, explains, takes an upload and stops it", async (conte
   await press("Make this change");
   await consoleWith("Toaster is initialized");
   await click('//*[@role="option"]//*[@title="Toaster"]');
-  assert.match(await textAt('//*[@class="why"][contains(., "Toaster")]'), /loaded by app because Main\.main\(Main\.java:8\)/);
+  assert.match(
+    await textAt('//*[@class="why"][contains(., "Toaster")]'),
+    /loaded by app because Main\.main\(Main\.java:8\)/,
+  );
 
   const upload = join(folderWith(classesRunning('System.out.println("looping"); while (true) {}')), "Main.class");
   await command(`${await find('//label[normalize-space()="Add files"]/input')}/value`, { text: upload });

@@ -23,9 +23,16 @@ test("work survives a reload and a visit to a lesson, and two tabs do not overwr
   await second.page.goto(url);
   assert.equal(await second.editor.innerText(), "// common");
 
-  for (const [site, text] of [[second, "// second"], [first, "// first"]] as const) await site.type(text);
+  for (const [site, text] of [
+    [second, "// second"],
+    [first, "// first"],
+  ] as const)
+    await site.type(text);
   assert.equal(await savedCount(first), 2);
-  for (const [site, text] of [[second, "// second"], [first, "// first"]] as const) {
+  for (const [site, text] of [
+    [second, "// second"],
+    [first, "// first"],
+  ] as const) {
     await site.page.reload();
     assert.equal(await site.editor.innerText(), text);
     assert.equal(await site.field("Java version").inputValue(), "8");
@@ -52,10 +59,18 @@ test("a link carries the project but not its uploads, and runs nothing", async (
   await reader.page.getByText("could not carry data.jar").waitFor();
   await reader.tab("Class path");
   const fields = ["Java version", "Arguments", "Place of extension", "Folder path of plugins"];
-  assert.deepEqual(await Promise.all(fields.map((name) => reader.field(name).inputValue())), ["8", "a b", "ext", "D:/test"]);
+  assert.deepEqual(await Promise.all(fields.map((name) => reader.field(name).inputValue())), [
+    "8",
+    "a b",
+    "ext",
+    "D:/test",
+  ]);
   assert.equal(await reader.page.locator(".status").innerText(), "");
 
-  for (const [bad, message] of [[link.slice(0, -40), "damaged or cut short"], [link.replace("share=1.", "share=2."), "a newer Glassjar"]] as const) {
+  for (const [bad, message] of [
+    [link.slice(0, -40), "damaged or cut short"],
+    [link.replace("share=1.", "share=2."), "a newer Glassjar"],
+  ] as const) {
     await reader.page.goto(bad);
     await reader.page.getByText(message).waitFor();
     assert.equal(await reader.editor.innerText(), "// 你好");

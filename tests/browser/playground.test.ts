@@ -39,17 +39,21 @@ test("an unknown class is marked in place, and offered with the runtime that has
 });
 
 test("a stack trace leads to its line", async () => {
-  await site.write(`${mainClass("Helper.fail();")}\nclass Helper {\n  static void fail() {\n    throw new Error();\n  }\n}`);
+  await site.write(
+    `${mainClass("Helper.fail();")}\nclass Helper {\n  static void fail() {\n    throw new Error();\n  }\n}`,
+  );
   await site.run("Exited with code 1");
   await site.console.getByRole("link", { name: "Main.java:4" }).click();
   assert.match(await site.editor.locator(".cm-pointed").innerText(), /throw new Error/);
 });
 
 test("arguments, VM options, a data file and typed input reach the program", async () => {
-  await site.write(mainClass(`
+  await site.write(
+    mainClass(`
     System.out.println(String.join("|", args) + " " + System.getProperty("colour"));
     System.out.println(java.nio.file.Files.readAllLines(java.nio.file.Paths.get("input.txt")));
-    for (int c; (c = System.in.read()) >= 0; ) System.out.print(Character.toUpperCase((char) c));`));
+    for (int c; (c = System.in.read()) >= 0; ) System.out.print(Character.toUpperCase((char) c));`),
+  );
   await site.field("Arguments").fill('one "two words" D:\\x');
   await site.field("VM options").fill("-Dcolour=teal");
   await page.getByRole("region", { name: "Editor" }).getByRole("button", { name: "New file" }).click();
@@ -68,10 +72,25 @@ test("the tree shows a request going up and coming down, and the class path show
   await site.open("lesson=delegation");
   await site.run();
   await site.why(site.row("Local"));
-  const hops = await site.events.getByRole("group", { name: "Loaders" }).getByRole("listitem").evaluateAll((loaders) =>
-    loaders.flatMap((loader) => [...loader.querySelectorAll(".hop")].map((hop) => `${hop.textContent} ${loader.querySelector("strong")?.textContent}`)));
+  const hops = await site.events
+    .getByRole("group", { name: "Loaders" })
+    .getByRole("listitem")
+    .evaluateAll((loaders) =>
+      loaders.flatMap((loader) =>
+        [...loader.querySelectorAll(".hop")].map(
+          (hop) => `${hop.textContent} ${loader.querySelector("strong")?.textContent}`,
+        ),
+      ),
+    );
   const route = hops.toSorted((a, b) => parseInt(a) - parseInt(b)).map((hop) => hop.replace(/^\d+ /, ""));
-  assert.deepEqual(route, ["asked app", "asked ext", "asked bootstrap", "missed bootstrap", "missed ext", "defined app"]);
+  assert.deepEqual(route, [
+    "asked app",
+    "asked ext",
+    "asked bootstrap",
+    "missed bootstrap",
+    "missed ext",
+    "defined app",
+  ]);
 
   await site.events.getByRole("button", { name: /^ext/ }).click();
   assert.match(await site.events.locator(".loader-details").innerText(), /ExtClassLoader[^]*\/extension[^]*Shared/);
@@ -111,7 +130,9 @@ test("events can be searched, filtered and exported", async () => {
   await site.field("Kind of event").selectOption("");
   await site.tab("Timeline");
 
-  const lines = readFileSync(await site.download("Export as JSON Lines"), "utf8").trimEnd().split("\n");
+  const lines = readFileSync(await site.download("Export as JSON Lines"), "utf8")
+    .trimEnd()
+    .split("\n");
   const events = lines.map((line) => JSON.parse(line) as { kind: string; class: string; loader: string });
   assert.equal(events.find((event) => event.kind === "load" && event.class === "Main")?.loader, "app");
 });
@@ -119,7 +140,10 @@ test("events can be searched, filtered and exported", async () => {
 test("Why? follows a chain of causes, and explains what failed", async () => {
   await site.open("lesson=load");
   await site.run();
-  assert.match(await site.why(site.row("Instrument")), /superclass of Violin, and Violin was requested because Main\.main\(Main\.java:4\) called ClassLoader\.loadClass/);
+  assert.match(
+    await site.why(site.row("Instrument")),
+    /superclass of Violin, and Violin was requested because Main\.main\(Main\.java:4\) called ClassLoader\.loadClass/,
+  );
   assert.match(await site.why(site.row("Violin")), /never initialized/);
   await site.run("Exited with code 1", "Make this change");
   assert.match(await site.why(site.row("Viola")), /Viola was never loaded[^]*app: .*\/app\/src/);
@@ -133,13 +157,18 @@ test("Why? follows a chain of causes, and explains what failed", async () => {
 
 test("a cast between two loaders' copies is explained", async () => {
   await site.open("lesson=two-loaders");
-  await site.type(mainClass(`
+  await site.type(
+    mainClass(`
     java.net.URL[] path = { new java.io.File("copy").toURI().toURL() };
-    Coin coin = (Coin) new java.net.URLClassLoader(path, null).loadClass("Coin").getConstructor().newInstance();`));
+    Coin coin = (Coin) new java.net.URLClassLoader(path, null).loadClass("Coin").getConstructor().newInstance();`),
+  );
   await site.run("Exited with code 1");
   assert.equal(await site.row("Coin").count(), 2);
   await site.click("Why?");
-  assert.match(await site.inspector.innerText(), /URLClassLoader#1 also defined a class named Coin[^]*ClassCastException/);
+  assert.match(
+    await site.inspector.innerText(),
+    /URLClassLoader#1 also defined a class named Coin[^]*ClassCastException/,
+  );
 });
 
 test("stepping pauses the VM, and the inspector shows fields and references change", async () => {
@@ -205,13 +234,19 @@ test("endless output keeps its end, says so, and can be stopped", async () => {
   await site.status("Stopped");
   const output = await site.output();
   assert.ok(output.length <= 2_000_000 && !output.includes("number 0\n"));
-  await page.waitForFunction((view) => view && view.scrollHeight - view.scrollTop - view.clientHeight < 2, await page.locator(".console-body").elementHandle());
+  await page.waitForFunction(
+    (view) => view && view.scrollHeight - view.scrollTop - view.clientHeight < 2,
+    await page.locator(".console-body").elementHandle(),
+  );
 });
 
 test("with 100,000 events only the rows in view are drawn", async () => {
-  await site.write(mainClass(`
+  await site.write(
+    mainClass(`
     ClassLoader empty = new ClassLoader(null) {};
-    for (int i = 0; i < 25000; i++) try { empty.loadClass("Absent" + i); } catch (ClassNotFoundException e) {}`), 8);
+    for (int i = 0; i < 25000; i++) try { empty.loadClass("Absent" + i); } catch (ClassNotFoundException e) {}`),
+    8,
+  );
   await site.run();
   await site.tab("Events");
   const list = site.events.getByRole("listbox");
@@ -224,7 +259,9 @@ test("with 100,000 events only the rows in view are drawn", async () => {
 
 test("output, class names and file names stay text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
-  await site.write(mainClass(`System.out.print("${markup}"); try { Class.forName("${markup}"); } catch (Exception e) {}`));
+  await site.write(
+    mainClass(`System.out.print("${markup}"); try { Class.forName("${markup}"); } catch (Exception e) {}`),
+  );
   await site.upload({ [`${markup}.txt`]: markup });
   assert.equal(await site.run(), markup);
   assert.match(await site.why(site.row(markup)), /^<img src=x onerror=alert\(1\)> was never loaded/);

@@ -5,7 +5,12 @@ import { root } from "../support/jvm.ts";
 import { GIVE_UP_MS, launchChromium, serveSite, Site } from "./support.ts";
 
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5, reducedMotion: "reduce", serviceWorkers: "block" });
+const page = await browser.newPage({
+  viewport: { width: 1440, height: 860 },
+  deviceScaleFactor: 1.5,
+  reducedMotion: "reduce",
+  serviceWorkers: "block",
+});
 page.setDefaultTimeout(GIVE_UP_MS);
 await page.goto(`${(await serveSite()).url}#lesson=passive-references`);
 const site = new Site(page);

@@ -14,7 +14,12 @@ import { root } from "../support/jvm.ts";
 /** Ends a wait that will never be met. No test depends on being faster. */
 export const GIVE_UP_MS = Number(process.env.GIVE_UP_SECONDS ?? 180) * 1000;
 
-const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 
 export interface Host {
   origin: string;
@@ -32,7 +37,11 @@ export async function serve(folders: Record<string, string>, headers: Record<str
     const [prefix = "", folder] = Object.entries(folders).find(([start]) => path.startsWith(start)) ?? [];
     const file = folder && join(folder, path.slice(prefix.length));
     if (!file || !existsSync(file)) return void response.writeHead(404, headers).end();
-    response.writeHead(200, { ...headers, "content-type": TYPES[extname(file)] ?? "application/octet-stream", "content-length": statSync(file).size });
+    response.writeHead(200, {
+      ...headers,
+      "content-type": TYPES[extname(file)] ?? "application/octet-stream",
+      "content-length": statSync(file).size,
+    });
     createReadStream(file).pipe(response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -49,15 +58,24 @@ export async function serveSite(): Promise<Host & { url: string }> {
 export const launchChromium = () => chromium.launch({ executablePath: join(root, ".toolchain/bin/chromium") });
 
 /** Gives each caller a page in a fresh profile. A script error or a breach of the site's policy fails its test. */
-export async function pages(): Promise<(context: Pick<TestContext, "after">, url: string, options?: BrowserContextOptions) => Promise<Page>> {
+export async function pages(): Promise<
+  (context: Pick<TestContext, "after">, url: string, options?: BrowserContextOptions) => Promise<Page>
+> {
   const browser = await launchChromium();
   after(() => browser.close());
   return async (context, url, options) => {
-    const profile = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
+    const profile = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      serviceWorkers: "block",
+      ...options,
+    });
     profile.setDefaultTimeout(GIVE_UP_MS);
     const errors: string[] = [];
     profile.on("weberror", (error) => errors.push(error.error().stack ?? ""));
-    profile.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
+    profile.on(
+      "console",
+      (message) => message.text().includes("Content Security Policy") && errors.push(message.text()),
+    );
     context.after(async () => {
       await profile.close();
       assert.deepEqual(errors, []);
@@ -162,7 +180,11 @@ export class Site extends Panels {
   }
 
   async upload(files: Tree): Promise<void> {
-    const payloads = Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) }));
+    const payloads = Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: "",
+      buffer: Buffer.from(content),
+    }));
     await this.page.getByLabel("Add files").setInputFiles(payloads);
     await this.page.locator(".notice").first().waitFor();
   }

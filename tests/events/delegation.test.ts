@@ -15,7 +15,11 @@ for (const java of javas) {
       const created = ofKind(events, "loader");
       assert.deepEqual(
         created.slice(0, 3).map(({ loader, parent }) => [loader, parent]),
-        [["bootstrap", undefined], [middle, "bootstrap"], ["app", middle]],
+        [
+          ["bootstrap", undefined],
+          [middle, "bootstrap"],
+          ["app", middle],
+        ],
       );
       assert.deepEqual(created[2]?.searchPath, ["/project"]);
       for (const { loader, seq } of created) assert.equal(events.find((event) => event.loader === loader)?.seq, seq);
@@ -47,7 +51,10 @@ for (const java of javas) {
     });
 
     test("delegation through Class.forName, to a loader that is not the parent", () => {
-      assert.deepEqual(journey(events, "Delegation$Sideways").slice(1), ["Delegation$Neighbour#1 asks app", ...throughApp]);
+      assert.deepEqual(journey(events, "Delegation$Sideways").slice(1), [
+        "Delegation$Neighbour#1 asks app",
+        ...throughApp,
+      ]);
     });
 
     test("a request by code names its line", () => {
@@ -62,25 +69,37 @@ for (const java of javas) {
       assert.deepEqual(ofKind(events, "loader", "Delegation$Growing")[0]?.searchPath, ["/two words"]);
       assert.deepEqual(ofKind(events, "miss", "Nowhere")[1]?.searchPath, ["/two words", "/later.jar"]);
       assert.deepEqual(
-        ofKind(events, "error").filter(({ jdk }) => !jdk).map((error) => [error.class, error.throwable, mark(error.site)]),
+        ofKind(events, "error")
+          .filter(({ jdk }) => !jdk)
+          .map((error) => [error.class, error.throwable, mark(error.site)]),
         [["Nowhere", "java.lang.ClassNotFoundException", "absent"]],
       );
     });
 
     test("a class of the JDK", () => {
       const hops = java === 8 ? ["app asks ext", "ext asks bootstrap"] : ["app (shortcut) asks bootstrap"];
-      assert.deepEqual(journey(events, "java.util.zip.Adler32"), ["the VM (resolve) asks app", ...hops, "load bootstrap"]);
+      assert.deepEqual(journey(events, "java.util.zip.Adler32"), [
+        "the VM (resolve) asks app",
+        ...hops,
+        "load bootstrap",
+      ]);
       assert.ok(events.every((event) => event.class !== "java.util.zip.Adler32" || event.jdk));
     });
 
     if (java === 8) {
       test("Launcher is seen making its loaders", () => {
-        const [start, end] = [ofKind(events, "initialize", "sun.misc.Launcher")[0], ofKind(events, "initialized", "sun.misc.Launcher")[0]];
+        const [start, end] = [
+          ofKind(events, "initialize", "sun.misc.Launcher")[0],
+          ofKind(events, "initialized", "sun.misc.Launcher")[0],
+        ];
         const made = ofKind(events, "loader").filter(({ seq }) => start && end && start.seq < seq && seq < end.seq);
-        assert.deepEqual(made.map((event) => [event.class, event.boot]), [
-          ["sun.misc.Launcher$ExtClassLoader", undefined],
-          ["sun.misc.Launcher$AppClassLoader", undefined],
-        ]);
+        assert.deepEqual(
+          made.map((event) => [event.class, event.boot]),
+          [
+            ["sun.misc.Launcher$ExtClassLoader", undefined],
+            ["sun.misc.Launcher$AppClassLoader", undefined],
+          ],
+        );
       });
     }
   });

@@ -33,7 +33,9 @@ function step(kind: string, name: string): string[] {
 /** HotSpot also logs a verification that fails, and a class that is then refused as a duplicate or by a constraint. */
 function loggedKind(event: LoaderEvent): string {
   if (event.kind !== "error") return event.kind;
-  return event.phase === "verify" || (event.phase === "load" && event.throwable === "java.lang.LinkageError") ? event.phase : "error";
+  return event.phase === "verify" || (event.phase === "load" && event.throwable === "java.lang.LinkageError")
+    ? event.phase
+    : "error";
 }
 
 function loggedSteps(log: string): string[] {
@@ -51,7 +53,10 @@ for (const java of javas) {
       test(name, async (context) => {
         const [eventFile, logFile] = [join(folderWith(), "events.jsonl"), join(folderWith(), "hotspot.log")];
         await glassjar(java, ["--events", eventFile, "--event-detail", "user", ...args], stdin);
-        const events = readFileSync(eventFile, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line) as VmEvent);
+        const events = readFileSync(eventFile, "utf8")
+          .trimEnd()
+          .split("\n")
+          .map((line) => JSON.parse(line) as VmEvent);
         const kinds = java === 8 ? ["load"] : Object.keys(STEPS);
         const steps = events.flatMap((event) => {
           if (event.kind === "console") return [];

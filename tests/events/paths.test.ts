@@ -10,7 +10,8 @@ import { glassjar, hotspot, javas, transcript } from "../support/jvm.ts";
 import { files, journey, ofKind } from "./support.ts";
 
 function classesIn(place: string, ...names: string[]): Record<string, Uint8Array> {
-  const source = (name: string) => `package ${name.replace(/\.\w+$/, "")}; public class Twin { public static String PLACE = "${place}"; }`;
+  const source = (name: string) =>
+    `package ${name.replace(/\.\w+$/, "")}; public class Twin { public static String PLACE = "${place}"; }`;
   return javac(Object.fromEntries(names.map((name) => [`${name.replaceAll(".", "/")}.java`, source(name)])));
 }
 
@@ -40,8 +41,14 @@ for (const java of javas) {
     test("a class on the boot path is the program's own, and is not verified", async () => {
       const file = join(folderWith(), "events.jsonl");
       await glassjar(java, ["--events", file, "--event-detail", "user", `-Xbootclasspath/a:${boot}`, ...program]);
-      const events = readFileSync(file, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line) as LoaderEvent);
-      assert.deepEqual(journey(events, "a.Twin").slice(-2), [`${java === 8 ? "ext" : "platform"} asks bootstrap`, "load bootstrap"]);
+      const events = readFileSync(file, "utf8")
+        .trimEnd()
+        .split("\n")
+        .map((line) => JSON.parse(line) as LoaderEvent);
+      assert.deepEqual(journey(events, "a.Twin").slice(-2), [
+        `${java === 8 ? "ext" : "platform"} asks bootstrap`,
+        "load bootstrap",
+      ]);
       assert.equal(ofKind(events, "loader")[0]?.searchPath.at(-1), boot);
       assert.equal(ofKind(events, "verify", "a.Twin")[0]?.result, "skipped");
     });

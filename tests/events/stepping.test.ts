@@ -12,7 +12,12 @@ const line = (event: LoaderEvent) => `${event.kind} ${event.class.split("/")[0]}
 /** A program that stands at the first event about its own classes. */
 async function startPaused(options: StartOptions) {
   const paused = Promise.withResolvers<void>();
-  const program = glassjar.start({ files, pauseAt: {}, onState: (state) => state === "paused" && paused.resolve(), ...options });
+  const program = glassjar.start({
+    files,
+    pauseAt: {},
+    onState: (state) => state === "paused" && paused.resolve(),
+    ...options,
+  });
   await paused.promise;
   return program;
 }
@@ -25,7 +30,12 @@ for (const java of javas) {
       for (const kind of ["load", "prepare", "initialize", "resolve", "initialized"] as const) {
         const event = await program.step({ class: "Phases$Read", kinds: [kind] });
         const { state, statics, constantPool } = (await program.inspect(event!.classId!))!;
-        seen.push([kind, state, statics[0]?.value, constantPool.filter(({ resolved }) => resolved).map(({ target }) => target)]);
+        seen.push([
+          kind,
+          state,
+          statics[0]?.value,
+          constantPool.filter(({ resolved }) => resolved).map(({ target }) => target),
+        ]);
       }
       assert.deepEqual(seen, [
         ["load", "loaded", "0", []],
@@ -38,11 +48,14 @@ for (const java of javas) {
       const used = await program.step({ class: "Phases$Read" });
       const { methods, constantPool } = (await program.inspect(used!.classId!))!;
       const code = methods.find(({ name }) => name === "<clinit>")!.code;
-      assert.deepEqual(code.map(({ offset, text }) => [offset, text.replace(/#\d+ /, "")]), [
-        [0, "iconst_1"],
-        [1, "putstatic Phases$Read.value:I"],
-        [4, "return"],
-      ]);
+      assert.deepEqual(
+        code.map(({ offset, text }) => [offset, text.replace(/#\d+ /, "")]),
+        [
+          [0, "iconst_1"],
+          [1, "putstatic Phases$Read.value:I"],
+          [4, "return"],
+        ],
+      );
       assert.equal(constantPool.find(({ index }) => index === code[1]?.poolIndex)?.tag, "Fieldref");
       program.stop();
     });
@@ -57,7 +70,7 @@ for (const java of javas) {
       let output = "";
       const program = await startPaused({ java, main: "Unloading", onStdout: (text) => (output += text) });
       const visited: string[] = [];
-      for (let event; (event = await program.step()); ) {
+      for (let event; (event = await program.step());) {
         visited.push(line(event));
         if (event.kind !== "unload") continue;
         assert.equal(output, "dropped\n");

@@ -11,7 +11,13 @@ for (const java of javas) {
   for (const { args } of compiledCases(java).filter(({ name }) => name === "loading/many-loaders")) {
     test(`50,000 loaders take no more memory than 10,000 on Java ${java}`, async () => {
       const peakWith = async (count: number) => {
-        const launch = ["--require", join(root, "tests/bench/peak-memory.cjs"), join(packageFolder, "cli.js"), "--java", `${java}`];
+        const launch = [
+          "--require",
+          join(root, "tests/bench/peak-memory.cjs"),
+          join(packageFolder, "cli.js"),
+          "--java",
+          `${java}`,
+        ];
         const { stdout, stderr } = await command(process.execPath, [...launch, ...args, `${count}`], { cwd: root });
         assert.equal(stdout, `${count}\n`);
         return Number(stderr);

@@ -13,22 +13,38 @@ export type Type = (typeof TYPES)[number];
 
 /** How often each is picked for a variable, parameter or result. */
 export const TYPE_WEIGHTS = TYPES.map((type) => {
-  const weights: Partial<Record<Type, number>> = { int: 16, long: 7, double: 4, float: 2, Node: 6, Shape: 3, "int[]": 4 };
+  const weights: Partial<Record<Type, number>> = {
+    int: 16,
+    long: 7,
+    double: 4,
+    float: 2,
+    Node: 6,
+    Shape: 3,
+    "int[]": 4,
+  };
   return [weights[type] ?? 1, type] as const;
 });
 
 /** `intArray` for `int[]`: part of the name of each static and field of that type. */
-export const nameOf = (type: Type): string => type.replace("[]", "Array").replace("Integer", "box").replace(/^./, (c) => c.toLowerCase());
+export const nameOf = (type: Type): string =>
+  type
+    .replace("[]", "Array")
+    .replace("Integer", "box")
+    .replace(/^./, (c) => c.toLowerCase());
 
 const words = (text: string) => text.split(" ");
 
 export const LITERALS: Partial<Record<Type, string[]>> = {
-  int: words("0 1 (-1) 2 3 4 7 8 10 31 32 33 63 64 127 128 255 256 (-128) (-7) 32767 65535 65536 0x40000000 0x7fffffff 0x80000000"),
+  int: words(
+    "0 1 (-1) 2 3 4 7 8 10 31 32 33 63 64 127 128 255 256 (-128) (-7) 32767 65535 65536 0x40000000 0x7fffffff 0x80000000",
+  ),
   long: words(
     "0L 1L (-1L) 2L 10L 63L 64L 0x7fffffffL 0x80000000L 0xffffffffL 0x100000000L (-0x80000001L) 1000000007L " +
       "0x20000000000001L Long.MAX_VALUE Long.MIN_VALUE",
   ),
-  float: words("0f (-0f) 1f (-1f) 0.5f 2.5f 0.1f 16777217f 2147483648f 1e19f Float.NaN Float.MIN_VALUE Float.MAX_VALUE Float.NEGATIVE_INFINITY"),
+  float: words(
+    "0f (-0f) 1f (-1f) 0.5f 2.5f 0.1f 16777217f 2147483648f 1e19f Float.NaN Float.MIN_VALUE Float.MAX_VALUE Float.NEGATIVE_INFINITY",
+  ),
   double: words(
     "0d (-0d) 1d (-1d) 2d 0.5 (-0.5) 2.5 0.1 0.49999999999999994 2147483647.5 (-2147483648.5) 9.223372036854775807e18 " +
       "Double.NaN Double.MIN_VALUE Double.MAX_VALUE Double.POSITIVE_INFINITY",
@@ -81,7 +97,10 @@ const narrow = (type: Type): Forms => [
 const array = (element: string): Forms => [
   [2, `new ${element}[8 + ($int & 7)]`],
   [1, `new ${element}[$rare ? $int % 9 : 8]`],
-  [1, `new ${element}[] {$${element}, $${element}, $${element}, $${element}, $${element}, $${element}, $${element}, $${element}}`],
+  [
+    1,
+    `new ${element}[] {$${element}, $${element}, $${element}, $${element}, $${element}, $${element}, $${element}, $${element}}`,
+  ],
   [1, `$${element}[].clone()`],
   [1, `Arrays.copyOf($${element}[], 8 + $small)`],
 ];
@@ -189,7 +208,10 @@ export const FORMS: Record<Type, Forms> = {
     [1, "Integer.{toString,toHexString}($int)"],
     [1, "new String($char[])"],
   ],
-  Object: (["Node", "Shape", "String", "Integer", "int[]", "Node[]", "long"] as const).map((type) => [1, `((Object) $${type})`]),
+  Object: (["Node", "Shape", "String", "Integer", "int[]", "Node[]", "long"] as const).map((type) => [
+    1,
+    `((Object) $${type})`,
+  ]),
   Integer: [
     [4, "((Integer) $int)"],
     [1, "($rare ? map.get($int & 63) : Integer.valueOf($small))"],

@@ -17,7 +17,9 @@ const indent = (lines: string[], levels = 1) => lines.map((line) => "    ".repea
 export function randomProgram(seed: number): { className: string; source: string } {
   const random = new Random(seed);
   const methods: Method[] = [];
-  const bodies = random.times(12, 16, () => (random.chance(0.15) ? recursiveMethod : plainMethod)(random, methods)).flat();
+  const bodies = random
+    .times(12, 16, () => (random.chance(0.15) ? recursiveMethod : plainMethod)(random, methods))
+    .flat();
   const className = `Random${seed}`;
   const source = `import java.util.*;
 import java.util.concurrent.atomic.AtomicLong;
@@ -43,27 +45,44 @@ function plainMethod(random: Random, methods: Method[]): string[] {
   const parameters: Type[] = ["int", ...random.times(0, 6, () => random.weighted(TYPE_WEIGHTS))];
   const { variables, declaration } = parametersOf(parameters);
   // Small enough to inline, ordinary, or long-running enough to be entered in a loop.
-  const [statements, depth, budget] = random.weighted([[3, [1, 1, 60]], [6, [6, 3, 1500]], [1, [5, 3, 200_000]]] as const);
+  const [statements, depth, budget] = random.weighted([
+    [3, [1, 1, 60]],
+    [6, [6, 3, 1500]],
+    [1, [5, 3, 200_000]],
+  ] as const);
   const scope = new Scope(random, methods, variables, result, budget);
   const body = scope.body(statements, depth);
   methods.push({ name, result, parameters, cost: scope.cost });
-  return [`static ${random.chance(0.1) ? "synchronized " : ""}${result} ${name}(${declaration}) {`, indent(body), "}", ""]
-    .flatMap((text) => text.split("\n"));
+  return [
+    `static ${random.chance(0.1) ? "synchronized " : ""}${result} ${name}(${declaration}) {`,
+    indent(body),
+    "}",
+    "",
+  ].flatMap((text) => text.split("\n"));
 }
 
 function recursiveMethod(random: Random, methods: Method[]): string[] {
   const [name, result] = [`m${methods.length}`, random.pick(["int", "long", "double"] as const)];
   const parameters: Type[] = ["int", "Node", result];
   const { variables, declaration } = parametersOf(parameters);
-  const [depth, branches] = random.pick([[3, 2], [6, 1], [300, 1]] as const);
+  const [depth, branches] = random.pick([
+    [3, 2],
+    [6, 1],
+    [300, 1],
+  ] as const);
   const scope = new Scope(random, methods, variables, result, 100);
-  const descents = Array.from({ length: branches }, () =>
-    `p2 += ${name}Down(depth - 1, ${parameters.map((type) => scope.expression(type, 1)).join(", ")});`);
+  const descents = Array.from(
+    { length: branches },
+    () => `p2 += ${name}Down(depth - 1, ${parameters.map((type) => scope.expression(type, 1)).join(", ")});`,
+  );
   const body = ["if (depth == 0) return p2;", ...descents, ...scope.body(2, 2)];
   methods.push({ name, result, parameters, cost: scope.cost * (branches === 1 ? depth : 2 ** depth) });
   return [
     `static ${result} ${name}(${declaration}) { return ${name}Down(${depth}, p0, p1, p2); }`,
-    `static ${result} ${name}Down(int depth, ${declaration}) {`, ...body.map((line) => `    ${line}`), "}", "",
+    `static ${result} ${name}Down(int depth, ${declaration}) {`,
+    ...body.map((line) => `    ${line}`),
+    "}",
+    "",
   ];
 }
 
@@ -73,7 +92,12 @@ function initialValue(random: Random, type: Type): string {
   const elements = LITERALS[type.replace("[]", "") as Type];
   if (elements) return `{${random.times(8, 15, () => random.pick(elements)).join(", ")}}`;
   const others: Partial<Record<Type, string>> = {
-    "Node[]": "nodes(3)", Node: "new Node(1)", Shape: "new Square(2)", Object: '"object"', Integer: "1000", Op: "adder(3)",
+    "Node[]": "nodes(3)",
+    Node: "new Node(1)",
+    Shape: "new Square(2)",
+    Object: '"object"',
+    Integer: "1000",
+    Op: "adder(3)",
   };
   return others[type] as string;
 }
@@ -86,7 +110,14 @@ function state(random: Random): string {
     `static final ${type} ${nameOf(type)}Final = ${initialValue(random, type)};`,
   ]);
   const fields = TYPES.map((type) => {
-    const start = type === "Node" ? " = this" : type === "Node[]" ? " = plainNodes" : LITERALS[type] && type !== "String" ? "" : ` = ${nameOf(type)}Final`;
+    const start =
+      type === "Node"
+        ? " = this"
+        : type === "Node[]"
+          ? " = plainNodes"
+          : LITERALS[type] && type !== "String"
+            ? ""
+            : ` = ${nameOf(type)}Final`;
     return `${type} ${nameOf(type)}Field${start};`;
   });
   return `    static int phase, tick;
@@ -195,7 +226,9 @@ function receivers(random: Random): string {
 }
 
 function observers(className: string): string {
-  const arrays = ARRAYS.filter((type) => type !== "Node[]").map((type) => `if (value instanceof ${type}) mix(Arrays.hashCode((${type}) value));`);
+  const arrays = ARRAYS.filter((type) => type !== "Node[]").map(
+    (type) => `if (value instanceof ${type}) mix(Arrays.hashCode((${type}) value));`,
+  );
   const fields = PRIMITIVES.map((type) => `mix(node.${type}Field);`).join(" ");
   return `    static void mix(long value) { hash = (hash ^ value ^ hash >>> 29) * 0x100000001b3L; }
     static void mix(double value) { mix(Double.doubleToLongBits(value)); }
@@ -258,7 +291,10 @@ ${indent(repairs, 2)}
     }
 
     static void observe() {
-${indent(TYPES.map((type) => `mix(${nameOf(type)}Static); mix(${nameOf(type)}Final);`), 2)}
+${indent(
+  TYPES.map((type) => `mix(${nameOf(type)}Static); mix(${nameOf(type)}Final);`),
+  2,
+)}
         mix(escaped); mix(volatileLong); mix(counter.get()); mix(map.hashCode()); mix(Arrays.deepHashCode(grid));
         mix(Thread.holdsLock(nodeFinal) || Thread.holdsLock(nodeStatic == null ? map : nodeStatic));
         for (Object kept : ballast) if (kept instanceof Node) mix(kept);
@@ -267,7 +303,10 @@ ${indent(TYPES.map((type) => `mix(${nameOf(type)}Static); mix(${nameOf(type)}Fin
     public static void main(String[] args) {
         for (phase = 0; phase < ${PHASES}; phase++) {
             if (phase % 2 == 0) changePhase();
-${indent(methods.map(({ name }) => `drive_${name}();`), 3)}
+${indent(
+  methods.map(({ name }) => `drive_${name}();`),
+  3,
+)}
         }
     }`;
 }

@@ -22,8 +22,13 @@ export const PHASES = 8;
 
 const PLACEHOLDER = /\$(place:)?(\w+(?:\[\])?)|\{([^{} ]+,[^{} ]+)\}/g;
 const CAUGHT = [
-  "RuntimeException", "RuntimeException", "Failure", "ArithmeticException | NullPointerException",
-  "IndexOutOfBoundsException", "ClassCastException | ArrayStoreException", "RuntimeException | LinkageError",
+  "RuntimeException",
+  "RuntimeException",
+  "Failure",
+  "ArithmeticException | NullPointerException",
+  "IndexOutOfBoundsException",
+  "ClassCastException | ArrayStoreException",
+  "RuntimeException | LinkageError",
 ];
 
 export class Scope {
@@ -189,7 +194,9 @@ export class Scope {
 
   #countedLoop(depth: number): string[] {
     const random = this.#random;
-    const trips = random.pick([2, 3, 5, 8, 8, 20, 100, 3000].filter((count) => count === 2 || this.#affords(40 * count)));
+    const trips = random.pick(
+      [2, 3, 5, 8, 8, 20, 100, 3000].filter((count) => count === 2 || this.#affords(40 * count)),
+    );
     const [label, i] = [this.#newName("loop"), this.#newName("i")];
     const limit = random.chance(0.6) ? trips : this.#expand(`Math.min(${trips}, $int & 0xfff)`, 0);
     const [head, tail] = random.weighted<[string, string]>([
@@ -220,7 +227,12 @@ export class Scope {
       `${i} = ${to}.length - 1 + ${slip()}; ${i} >= 0; ${i}--`,
       `${i} = 0; ${i} <= 7 + ${slip()}; ${i} += ${random.between(1, 2)}`,
     ]);
-    const source = random.pick([`${to}[${i}]`, `${from}[${i} & 7]`, `${from}[${i} >> 1]`, `${to}[Math.max(${i} - 1, 0)]`]);
+    const source = random.pick([
+      `${to}[${i}]`,
+      `${from}[${i} & 7]`,
+      `${from}[${i} >> 1]`,
+      `${to}[Math.max(${i} - 1, 0)]`,
+    ]);
     this.#repeats *= 12;
     const update = this.#expand(`${to}[${i}] {+=,-=,*=} ${source} + $${element};`, 1);
     this.#repeats /= 12;
@@ -239,7 +251,11 @@ export class Scope {
     ]);
     const head = this.#expand(`switch (${selector}) {`, 2);
     const cases = [...labels.map((label) => `case ${label}`), "default"].filter(() => random.chance(0.6));
-    const arms = cases.flatMap((label) => [`${label}: {`, ...this.#block(depth - 1), random.chance(0.7) ? "} break;" : "}"]);
+    const arms = cases.flatMap((label) => [
+      `${label}: {`,
+      ...this.#block(depth - 1),
+      random.chance(0.7) ? "} break;" : "}",
+    ]);
     return [head, ...arms, "}"];
   }
 

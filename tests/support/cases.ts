@@ -1,9 +1,9 @@
 // Finds and compiles the folders of tests/cases.
 
-import { existsSync, globSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, globSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
-import { chosen, compile, type Java, root } from './jvm.ts';
+import { chosen, compile, type Java, root } from "./jvm.ts";
 
 export interface Case {
   /** `area/name` */
@@ -16,7 +16,7 @@ export interface Case {
   stdin: Uint8Array;
 }
 
-const CASES = join(root, 'tests/cases');
+const CASES = join(root, "tests/cases");
 
 const contentOf = (file: string): Buffer => (existsSync(file) ? readFileSync(file) : Buffer.alloc(0));
 
@@ -24,22 +24,22 @@ const contentOf = (file: string): Buffer => (existsSync(file) ? readFileSync(fil
 export function compiledCases(java: Java): Case[] {
   const cases = globSync(`*/*/expected-${java}.txt`, { cwd: CASES })
     .map((file) => dirname(file))
-    .filter((name) => chosen('CASES')?.some((word) => name.includes(word)) ?? true)
+    .filter((name) => chosen("CASES")?.some((word) => name.includes(word)) ?? true)
     .toSorted()
     .map((name) => {
       const folder = join(CASES, name);
       const classes = join(root, `build/tests/cases/${java}`, name);
-      const options = contentOf(join(folder, 'options.txt')).toString().split(/\s+/).filter(Boolean);
+      const options = contentOf(join(folder, "options.txt")).toString().split(/\s+/).filter(Boolean);
       return {
         name,
         folder,
         classes,
         expectedFile: join(folder, `expected-${java}.txt`),
-        args: [...options, '-cp', classes, 'Main'],
-        stdin: contentOf(join(folder, 'stdin.txt')),
+        args: [...options, "-cp", classes, "Main"],
+        stdin: contentOf(join(folder, "stdin.txt")),
       };
     });
-  const helpers = join(CASES, 'support');
+  const helpers = join(CASES, "support");
   compile(
     java,
     cases.map(({ folder, classes }) => ({ sources: folder, classes, helpers })),

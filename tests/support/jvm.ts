@@ -1,8 +1,8 @@
 // Compiles with the real javac, and runs a program on HotSpot or on Glassjar. docs/compatibility.md lists the switches.
 
-import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { execFile, execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 
 export type Java = 8 | 25;
 
@@ -22,23 +22,23 @@ export interface Compilation {
   options?: string[];
 }
 
-export const root = join(import.meta.dirname, '../..');
+export const root = join(import.meta.dirname, "../..");
 
 /** The comma-separated values of an environment variable. */
-export const chosen = (name: string): string[] | undefined => process.env[name]?.split(',');
+export const chosen = (name: string): string[] | undefined => process.env[name]?.split(",");
 
-export const javas = ([8, 25] as const).filter((java) => chosen('JAVA')?.includes(String(java)) ?? true);
+export const javas = ([8, 25] as const).filter((java) => chosen("JAVA")?.includes(String(java)) ?? true);
 
-export const jar = (name: string): string => join(root, '.toolchain/jars', `${name}.jar`);
+export const jar = (name: string): string => join(root, ".toolchain/jars", `${name}.jar`);
 
 export const tool = (java: Java, name: string): string => join(root, `.toolchain/jdk${java}/bin`, name);
 
 const SAME_EVERYWHERE = [
-  '-Dfile.encoding=UTF-8',
-  '-Dstdout.encoding=UTF-8',
-  '-Duser.timezone=UTC',
-  '-Duser.language=en',
-  '-Duser.country=US',
+  "-Dfile.encoding=UTF-8",
+  "-Dstdout.encoding=UTF-8",
+  "-Duser.timezone=UTC",
+  "-Duser.language=en",
+  "-Duser.country=US",
 ];
 
 /** Ends a run that hangs. No test depends on being faster. */
@@ -50,54 +50,54 @@ export function run(command: string, args: string[], stdin: Uint8Array | string)
       resolve({ stdout, stderr, status: error ? (error.code ?? error.signal ?? error.message) : 0 });
     });
     // A program need not read its input.
-    child.stdin?.on('error', () => undefined).end(stdin);
+    child.stdin?.on("error", () => undefined).end(stdin);
   });
 }
 
-export function hotspot(java: Java, args: string[], stdin: Uint8Array | string = ''): Promise<Outcome> {
-  return run(tool(java, 'java'), [...SAME_EVERYWHERE, ...args], stdin);
+export function hotspot(java: Java, args: string[], stdin: Uint8Array | string = ""): Promise<Outcome> {
+  return run(tool(java, "java"), [...SAME_EVERYWHERE, ...args], stdin);
 }
 
-export const isNative = process.env.GLASSJAR === 'native';
+export const isNative = process.env.GLASSJAR === "native";
 
-export function glassjar(java: Java, args: string[], stdin: Uint8Array | string = ''): Promise<Outcome> {
+export function glassjar(java: Java, args: string[], stdin: Uint8Array | string = ""): Promise<Outcome> {
   const rest = [...SAME_EVERYWHERE, ...args];
-  if (!isNative) return run(process.execPath, [join(root, 'dist/package/cli.js'), '--java', `${java}`, ...rest], stdin);
-  const runtime = join(process.env.RUNTIMES ?? join(root, 'build/runtime'), `${java}`);
-  return run(join(root, 'target/debug/glassjar-native'), [runtime, ...rest], stdin);
+  if (!isNative) return run(process.execPath, [join(root, "dist/package/cli.js"), "--java", `${java}`, ...rest], stdin);
+  const runtime = join(process.env.RUNTIMES ?? join(root, "build/runtime"), `${java}`);
+  return run(join(root, "target/debug/glassjar-native"), [runtime, ...rest], stdin);
 }
 
 /** Standard output, then a line with the exit code. */
 export const transcript = ({ stdout, status }: Outcome): string => `${stdout}exit ${status}\n`;
 
 export function filesIn(folder: string, extension: string): string[] {
-  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
   return names.filter((name) => name.endsWith(extension)).map((name) => join(folder, name));
 }
 
 function isCurrent({ sources, classes, helpers }: Compilation): boolean {
-  const built = existsSync(classes) ? filesIn(classes, '.class')[0] : undefined;
-  const inputs = [...filesIn(sources, '.java'), ...(helpers ? filesIn(helpers, '.java') : [])];
+  const built = existsSync(classes) ? filesIn(classes, ".class")[0] : undefined;
+  const inputs = [...filesIn(sources, ".java"), ...(helpers ? filesIn(helpers, ".java") : [])];
   return built !== undefined && inputs.every((source) => statSync(source).mtimeMs < statSync(built).mtimeMs);
 }
 
 function javacArguments({ sources, classes, helpers, options = [] }: Compilation): string[] {
   rmSync(classes, { recursive: true, force: true });
   mkdirSync(classes, { recursive: true });
-  const paths = ['-d', classes, '-cp', classes, '-sourcepath', helpers ?? sources];
-  return ['-encoding', 'UTF-8', '-nowarn', ...paths, ...options, ...filesIn(sources, '.java').toSorted()];
+  const paths = ["-d", classes, "-cp", classes, "-sourcepath", helpers ?? sources];
+  return ["-encoding", "UTF-8", "-nowarn", ...paths, ...options, ...filesIn(sources, ".java").toSorted()];
 }
 
 /** Compiles those that are out of date, all in one process. */
 export function compile(java: Java, compilations: Compilation[]): void {
-  const commands = compilations.filter((each) => !isCurrent(each)).map((each) => javacArguments(each).join('\n'));
+  const commands = compilations.filter((each) => !isCurrent(each)).map((each) => javacArguments(each).join("\n"));
   if (commands.length === 0) return;
   const driver = join(root, `build/tests/driver-${java}-${process.pid}`);
   mkdirSync(driver, { recursive: true });
-  execFileSync(tool(java, 'javac'), ['-d', driver, join(import.meta.dirname, 'CompileAll.java')]);
+  execFileSync(tool(java, "javac"), ["-d", driver, join(import.meta.dirname, "CompileAll.java")]);
   try {
-    execFileSync(tool(java, 'java'), ['-XX:TieredStopAtLevel=1', '-cp', driver, 'CompileAll', ...commands], {
-      stdio: 'pipe',
+    execFileSync(tool(java, "java"), ["-XX:TieredStopAtLevel=1", "-cp", driver, "CompileAll", ...commands], {
+      stdio: "pipe",
     });
   } finally {
     rmSync(driver, { recursive: true });

@@ -7,7 +7,10 @@ WebAssembly.Module = new Proxy(WebAssembly.Module, {
     const module = new Module(bytes);
     const imports = Module.imports(module).map(({ module: from, name }) => `${from}.${name}`);
     if (imports.includes("vm.table")) {
-      const names = Buffer.from(Module.customSections(module, "name")[0]).toString("latin1").match(/Main\.\w+@?/g) ?? [];
+      const names =
+        Buffer.from(Module.customSections(module, "name")[0])
+          .toString("latin1")
+          .match(/Main\.\w+@?/g) ?? [];
       writeSync(2, `${JSON.stringify({ imports, names })}\n`);
     }
     return module;

@@ -12,8 +12,9 @@ const MAX_PLAIN_CLASSES = 50;
 
 export function chooseSnapshot(java: JavaVersion, files: GuestFiles): Snapshot {
   const classes = files.filter(([path]) => path.endsWith(".class"));
-  const isPlain = classes.length <= MAX_PLAIN_CLASSES
-    && !files.some(([path]) => /\.jar$/i.test(path))
-    && !classes.some(([, bytes]) => SIGNS_OF_WARM_USE.test(new TextDecoder().decode(bytes)));
+  const isPlain =
+    classes.length <= MAX_PLAIN_CLASSES &&
+    !files.some(([path]) => /\.jar$/i.test(path)) &&
+    !classes.some(([, bytes]) => SIGNS_OF_WARM_USE.test(new TextDecoder().decode(bytes)));
   return catalog.snapshots[java][isPlain ? "plain" : "warm"];
 }

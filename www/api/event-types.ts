@@ -47,7 +47,15 @@ export type Requester =
 
 /** The triggers of JVMS 5.5. */
 export type InitReason =
-  "new" | "getstatic" | "putstatic" | "invokestatic" | "method-handle" | "reflection" | "subclass" | "main" | "vm";
+  | "new"
+  | "getstatic"
+  | "putstatic"
+  | "invokestatic"
+  | "method-handle"
+  | "reflection"
+  | "subclass"
+  | "main"
+  | "vm";
 
 export type Phase = "load" | "verify" | "prepare" | "resolve" | "initialize";
 

@@ -41,7 +41,11 @@ async function main(argv: string[]): Promise<number> {
   };
   const instance = await instantiate(module, setting);
   const lend: Lender = async (_runtime, _launch, owner) => ({
-    runner: new Runner(owner, { ...setting, parser: instance, instantiate: (surroundings) => instantiate(module, surroundings) }),
+    runner: new Runner(owner, {
+      ...setting,
+      parser: instance,
+      instantiate: (surroundings) => instantiate(module, surroundings),
+    }),
     keepAlive() {},
     release() {},
   });

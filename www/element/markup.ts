@@ -21,7 +21,9 @@ export function readExample(element: HTMLElement): Example {
     folders.set(name, folder);
     folder.place = PLACES.find((known) => known === place) ?? folder.place;
     // Several blocks without a public class would all be called Main.java.
-    const path = Object.hasOwn(folder.files, file) ? file.replace(/(\.\w+)?$/, `${Object.keys(folder.files).length + 1}$1`) : file;
+    const path = Object.hasOwn(folder.files, file)
+      ? file.replace(/(\.\w+)?$/, `${Object.keys(folder.files).length + 1}$1`)
+      : file;
     folder.files[path] = text;
     if (block !== element && block.hidden) hidden.add(fileKey({ entry: name, path }));
   }
@@ -30,7 +32,12 @@ export function readExample(element: HTMLElement): Example {
 
 export function readOptions(element: HTMLElement): Omit<Project, "entries"> {
   const attribute = (name: string) => element.getAttribute(name) ?? "";
-  return { java: attribute("java") === "8" ? 8 : 25, main: attribute("main"), args: attribute("args"), vmOptions: attribute("vm-options") };
+  return {
+    java: attribute("java") === "8" ? 8 : 25,
+    main: attribute("main"),
+    args: attribute("args"),
+    vmOptions: attribute("vm-options"),
+  };
 }
 
 /** Takes away the indentation that the code has only because of where it stands in the HTML. */

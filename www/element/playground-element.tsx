@@ -30,7 +30,8 @@ export class GlassjarPlayground extends HTMLElement {
   connectedCallback(): void {
     this.#root.adoptedStyleSheets = [...new Set([styles, ...this.#root.adoptedStyleSheets])];
     // While the page is being parsed, the children may not be there yet.
-    if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", () => this.#render(), { once: true });
+    if (document.readyState === "loading")
+      document.addEventListener("DOMContentLoaded", () => this.#render(), { once: true });
     else queueMicrotask(() => this.#render());
   }
 
@@ -67,7 +68,10 @@ export class GlassjarPlayground extends HTMLElement {
   #read(): { workspace: Workspace; original: Project } {
     if (this.#example) return this.#example;
     const { project, hidden } = readExample(this);
-    const options = { baseUrl: this.getAttribute("base-url") ?? undefined, isHidden: (file: FileRef) => hidden.has(fileKey(file)) };
+    const options = {
+      baseUrl: this.getAttribute("base-url") ?? undefined,
+      isHidden: (file: FileRef) => hidden.has(fileKey(file)),
+    };
     return (this.#example = { workspace: new Workspace(project, options), original: project });
   }
 
@@ -96,20 +100,36 @@ export class GlassjarPlayground extends HTMLElement {
     };
     render(
       <TextContext.Provider value={this.#text}>
-        <Example workspace={workspace} panels={this.#words("panels") ?? ["editor", "console", "events"]} actions={actions} />
+        <Example
+          workspace={workspace}
+          panels={this.#words("panels") ?? ["editor", "console", "events"]}
+          actions={actions}
+        />
       </TextContext.Provider>,
       this.#root,
     );
   }
 }
 
-function Example({ workspace, panels, actions }: { workspace: Workspace; panels: string[]; actions: Record<"run" | "step" | "reset", () => void> }) {
+function Example({
+  workspace,
+  panels,
+  actions,
+}: {
+  workspace: Workspace;
+  panels: string[];
+  actions: Record<"run" | "step" | "reset", () => void>;
+}) {
   const text = useText();
   const file = panels.includes("editor") ? workspace.openFile.value : undefined;
   const [session, problem] = [workspace.session.value, workspace.problem.value];
   const hasFailed = !!(problem ?? session?.problem.value) || session?.result.value?.outcome === "compile-error";
   return (
-    <div class="example" lang={text.tag} onKeyDown={(event) => isRunShortcut(event) && (event.preventDefault(), actions.run())}>
+    <div
+      class="example"
+      lang={text.tag}
+      onKeyDown={(event) => isRunShortcut(event) && (event.preventDefault(), actions.run())}
+    >
       <div class="bar">
         {file && <FileTabs workspace={workspace} />}
         <span class="version">Java {workspace.project.value.java}</span>
@@ -118,7 +138,9 @@ function Example({ workspace, panels, actions }: { workspace: Workspace; panels:
       </div>
       {file && <Editor workspace={workspace} file={file} />}
       {(hasFailed || (session && panels.includes("console"))) && <Console workspace={workspace} />}
-      {!!session?.recorded.value.trace.steps.length && panels.includes("events") && <LoaderEvents workspace={workspace} onStep={actions.step} />}
+      {!!session?.recorded.value.trace.steps.length && panels.includes("events") && (
+        <LoaderEvents workspace={workspace} onStep={actions.step} />
+      )}
     </div>
   );
 }

@@ -41,7 +41,11 @@ function readLesson(id: string, chapter: Chapter): CheckedLesson {
   const description = JSON.parse(readText(join(home, "lesson.json"))) as Description;
   const { java, folders = [{ name: "src", place: "app" }], input = "", claims } = description;
   const { claims: experimentClaims, ...experiment } = description.experiment;
-  const entries = folders.map((folder): Entry => ({ ...folder, kind: "folder", files: readFolder(join(home, folder.name)) }));
+  const entries = folders.map((folder): Entry => ({
+    ...folder,
+    kind: "folder",
+    files: readFolder(join(home, folder.name)),
+  }));
   const project = { lesson: id, java, main: "", args: "", vmOptions: "", entries };
   const text = { en: readProse(join(home, "en.md")), zh: readProse(join(home, "zh.md")) };
   return { lesson: { id, chapter, project, experiment, text }, input, claims, experimentClaims };

@@ -53,11 +53,15 @@ export function withExperiment(project: Project, experiment: Experiment): Projec
   if (edit && file) {
     const text = textOf(project, file);
     const isDone = edit.replace.includes(edit.find) && text?.includes(edit.replace);
-    return text?.includes(edit.find) && !isDone ? withFile(project, file, text.replace(edit.find, edit.replace)) : undefined;
+    return text?.includes(edit.find) && !isDone
+      ? withFile(project, file, text.replace(edit.find, edit.replace))
+      : undefined;
   }
   if (move) {
     const entry = project.entries.find(({ name, place }) => name === move.name && place !== move.place);
-    return entry && { ...project, entries: [...project.entries.filter((other) => other !== entry), { ...entry, ...move }] };
+    return (
+      entry && { ...project, entries: [...project.entries.filter((other) => other !== entry), { ...entry, ...move }] }
+    );
   }
   return java && java !== project.java ? { ...project, java } : undefined;
 }

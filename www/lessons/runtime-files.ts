@@ -21,12 +21,17 @@ export async function runtimeFilesOfLessons(): Promise<Set<string>> {
   const server = createServer((request, response) => {
     const name = basename(request.url ?? "");
     fetched.add(name);
-    createReadStream(join(PACKAGE, "runtime", name)).on("error", () => response.destroy()).pipe(response);
+    createReadStream(join(PACKAGE, "runtime", name))
+      .on("error", () => response.destroy())
+      .pipe(response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   try {
-    for (const { lesson: { project, experiment }, input } of readLessons()) {
+    for (const {
+      lesson: { project, experiment },
+      input,
+    } of readLessons()) {
       for (const variant of [project, withExperiment(project, experiment) ?? project]) {
         await run({ ...runOptions(variant), baseUrl, stdin: input, events: "classes", timeoutMs: GIVE_UP_MS });
       }

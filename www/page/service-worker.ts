@@ -59,12 +59,15 @@ self.addEventListener("activate", (event) => event.waitUntil(Promise.all([self.c
 
 self.addEventListener("message", (event) => {
   const { urls, lessons } = event.data;
-  event.waitUntil(lessons ? keep(FILES.lessons.map(locate)).then(() => event.source?.postMessage("offline")) : keep(urls));
+  event.waitUntil(
+    lessons ? keep(FILES.lessons.map(locate)).then(() => event.source?.postMessage("offline")) : keep(urls),
+  );
 });
 
 self.addEventListener("fetch", (event) => {
   const { request } = event;
-  const isPage = request.mode === "navigate" && [home, locate("index.html")].includes(request.url.replace(/[?#].*/, ""));
+  const isPage =
+    request.mode === "navigate" && [home, locate("index.html")].includes(request.url.replace(/[?#].*/, ""));
   if (isPage) event.respondWith(fetch(request).catch(async () => (await kept(home)) ?? Response.error()));
   else if (hashed.has(request.url)) event.respondWith(fromCache(event));
 });

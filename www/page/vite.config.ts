@@ -10,7 +10,10 @@ const isRuntimeFile = (name: string) => /\.(bin|wasm)$|^worker-/.test(basename(n
 const lessons: Plugin = {
   name: "lessons",
   resolveId: (id) => (id === "virtual:lessons" ? `\0${id}` : undefined),
-  load: (id) => (id === "\0virtual:lessons" ? `export default ${JSON.stringify(readLessons().map(({ lesson }) => lesson))}` : undefined),
+  load: (id) =>
+    id === "\0virtual:lessons"
+      ? `export default ${JSON.stringify(readLessons().map(({ lesson }) => lesson))}`
+      : undefined,
 };
 
 const serviceWorker: Plugin = {
@@ -23,7 +26,13 @@ const serviceWorker: Plugin = {
     const isNeeded = (name: string) => needed.has(basename(name)) || (isRuntimeFile(name) && name.endsWith(".js"));
     const files = { all, shell: all.filter((name) => !isRuntimeFile(name)), lessons: all.filter(isNeeded) };
     const define = { FILES: JSON.stringify(files) };
-    const { outputFiles } = buildSync({ entryPoints: [join(root, "service-worker.ts")], bundle: true, minify: true, write: false, define });
+    const { outputFiles } = buildSync({
+      entryPoints: [join(root, "service-worker.ts")],
+      bundle: true,
+      minify: true,
+      write: false,
+      define,
+    });
     this.emitFile({ type: "asset", fileName: "service-worker.js", source: outputFiles[0]?.text ?? "" });
   },
 };
@@ -45,7 +54,10 @@ export default defineConfig({
     rolldownOptions: {
       checks: { bundlerTimings: false },
       // The runtime's files are named by their content already.
-      output: { assetFileNames: ({ names }) => (names.some(isRuntimeFile) ? "runtime/[name][extname]" : "assets/[name]-[hash][extname]") },
+      output: {
+        assetFileNames: ({ names }) =>
+          names.some(isRuntimeFile) ? "runtime/[name][extname]" : "assets/[name]-[hash][extname]",
+      },
     },
   },
   logLevel: process.argv.includes("build") ? "warn" : "info",

@@ -173,7 +173,8 @@ export class Runner {
   }
 
   async #start(launch: Launch): Promise<Instance> {
-    const create = () => this.#setting.instantiate({ ...this.#setting, chunk: (name) => this.#files.contentAtHand(name) });
+    const create = () =>
+      this.#setting.instantiate({ ...this.#setting, chunk: (name) => this.#files.contentAtHand(name) });
     const args = [...launch.vmOptions, ...launch.target];
     // A snapshot can only be restored into an instance that has not run.
     const parser = (this.#parser ??= this.#setting.parser ?? (await create())).vm;
@@ -219,7 +220,8 @@ export class Runner {
     const { snapshot } = launch;
     const [, historyFile] = snapshotFiles(launch);
     const [read, history] = await Promise.all([
-      this.#setting.openImage?.(snapshot.image) ?? this.#files.content(snapshot.image, !snapshot.isRunning).then(readerOf),
+      this.#setting.openImage?.(snapshot.image) ??
+        this.#files.content(snapshot.image, !snapshot.isRunning).then(readerOf),
       historyFile === undefined ? new Uint8Array() : this.#files.content(historyFile),
     ]);
     return (instance) => {

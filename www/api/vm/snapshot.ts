@@ -1,7 +1,7 @@
 /**
  * Restores a copy of a VM's memory. scripts/snapshots.ts makes them, and docs/snapshots.md explains both.
  *
-  * An image's content is the `u32` length of a JSON {@link ImageHeader}, that header, then the bytes of its runs.
+ * An image's content is the `u32` length of a JSON {@link ImageHeader}, that header, then the bytes of its runs.
  */
 
 import type { EventDetail } from "../types.ts";

@@ -55,9 +55,22 @@ function Sidebar({ playground }: { playground: Playground }) {
   return (
     <div class="sidebar">
       <div class="bar">
-        <Tabs label={`${titles.lesson} / ${titles.files}`} tabs={[["lesson", titles.lesson], ["files", titles.files]]} selected={sidebar.value} onSelect={(id) => (sidebar.value = id)} />
+        <Tabs
+          label={`${titles.lesson} / ${titles.files}`}
+          tabs={[
+            ["lesson", titles.lesson],
+            ["files", titles.files],
+          ]}
+          selected={sidebar.value}
+          onSelect={(id) => (sidebar.value = id)}
+        />
       </div>
-      <div key={`${sidebar.value} ${playground.opening.value}`} class="sidebar-body" role="tabpanel" aria-label={titles[sidebar.value]}>
+      <div
+        key={`${sidebar.value} ${playground.opening.value}`}
+        class="sidebar-body"
+        role="tabpanel"
+        aria-label={titles[sidebar.value]}
+      >
         {sidebar.value === "lesson" ? <LessonPane playground={playground} /> : <ClassPath playground={playground} />}
       </div>
     </div>
@@ -72,12 +85,16 @@ function DropTarget({ playground }: { playground: Playground }) {
   useEffect(() => {
     // Capturing keeps the editor from pasting a dropped file's text.
     const listen = (type: "dragover" | "dragleave" | "drop", handle: (event: DragEvent, data: DataTransfer) => void) =>
-      addEventListener(type, (event) => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
-        event.preventDefault();
-        event.stopPropagation();
-        handle(event, event.dataTransfer);
-      }, { capture: true });
+      addEventListener(
+        type,
+        (event) => {
+          if (!event.dataTransfer?.types.includes("Files")) return;
+          event.preventDefault();
+          event.stopPropagation();
+          handle(event, event.dataTransfer);
+        },
+        { capture: true },
+      );
     listen("dragover", () => setOver(true));
     listen("dragleave", ({ relatedTarget }) => setOver(relatedTarget !== null));
     listen("drop", (_, data) => {
@@ -86,5 +103,9 @@ function DropTarget({ playground }: { playground: Playground }) {
     });
   }, []);
 
-  return isOver ? <div class="drop-target"><p>{text.files.drop}</p></div> : null;
+  return isOver ? (
+    <div class="drop-target">
+      <p>{text.files.drop}</p>
+    </div>
+  ) : null;
 }

@@ -2,7 +2,19 @@ import { useMemo, useState } from "preact/hooks";
 import { toProblem } from "../../api/errors.ts";
 import { compile, createJar, type Place } from "../../api/index.ts";
 import { contentsOf, type Shadow, shadowsOf } from "../model/contents.ts";
-import { baseName, type Entry, guestName, isSource, PLACES, runOptions, sameFile, withEntry, withoutEntry, withoutFile, withSwap } from "../model/project.ts";
+import {
+  baseName,
+  type Entry,
+  guestName,
+  isSource,
+  PLACES,
+  runOptions,
+  sameFile,
+  withEntry,
+  withoutEntry,
+  withoutFile,
+  withSwap,
+} from "../model/project.ts";
 import { useText } from "../text/context.ts";
 import { Icon, IconButton } from "../widgets/Icon.tsx";
 import { saveFile } from "../widgets/save-file.ts";
@@ -14,7 +26,13 @@ import type { Playground } from "./playground.ts";
 
 const FIRST_FILES = 12;
 const MAX_SHADOWS = 3;
-const PLACE_COLOURS: Record<Place, string> = { "boot-prepend": "bootstrap", boot: "bootstrap", ext: "ext", app: "app", folder: "custom-1" };
+const PLACE_COLOURS: Record<Place, string> = {
+  "boot-prepend": "bootstrap",
+  boot: "bootstrap",
+  ext: "ext",
+  app: "app",
+  folder: "custom-1",
+};
 
 interface EntryProps {
   playground: Playground;
@@ -33,11 +51,20 @@ export function ClassPath({ playground }: { playground: Playground }) {
     <div class="class-path">
       <ol>
         {ordered.map((entry) => (
-          <EntryCard key={entry.name} playground={playground} entry={entry} shadows={shadows.get(entry.name) ?? []} onName={setNaming} />
+          <EntryCard
+            key={entry.name}
+            playground={playground}
+            entry={entry}
+            shadows={shadows.get(entry.name) ?? []}
+            onName={setNaming}
+          />
         ))}
       </ol>
       <div class="row">
-        <button type="button" onClick={() => setNaming({ kind: "folder" })}><Icon name="plus" />{words.newFolder}</button>
+        <button type="button" onClick={() => setNaming({ kind: "folder" })}>
+          <Icon name="plus" />
+          {words.newFolder}
+        </button>
         <FilePicker playground={playground} label={words.addFolder} icon="folder" folders />
       </div>
       <p class="drop-hint">{words.drop}</p>
@@ -53,7 +80,12 @@ function EntryCard({ playground, entry, shadows, onName }: EntryProps & { shadow
   const { name, kind, place } = entry;
   const peers = project.entries.filter((other) => other.place === place);
   const swapButton = (icon: "up" | "down", label: string, other: Entry | undefined) => (
-    <IconButton icon={icon} label={label} disabled={!other} onClick={() => other && (current.value = withSwap(project, entry, other))} />
+    <IconButton
+      icon={icon}
+      label={label}
+      disabled={!other}
+      onClick={() => other && (current.value = withSwap(project, entry, other))}
+    />
   );
   const needs8 = (where: Place) => project.java !== 8 && (where === "ext" || where === "boot-prepend");
   return (
@@ -61,13 +93,36 @@ function EntryCard({ playground, entry, shadows, onName }: EntryProps & { shadow
       <div class="row">
         <Icon name={kind} />
         <strong title={name}>{name}</strong>
-        {kind === "folder" && <IconButton icon="pencil" label={words.rename(name)} onClick={() => onName({ kind, name })} />}
-        {kind === "folder" && <IconButton icon="download" label={words.download(name)} onClick={() => void downloadJar(playground, entry)} />}
-        <IconButton icon="close" label={words.remove(name)} onClick={() => playground.changeWithUndo(withoutEntry(project, name), (text) => text.files.removed(name))} />
+        {kind === "folder" && (
+          <IconButton icon="pencil" label={words.rename(name)} onClick={() => onName({ kind, name })} />
+        )}
+        {kind === "folder" && (
+          <IconButton
+            icon="download"
+            label={words.download(name)}
+            onClick={() => void downloadJar(playground, entry)}
+          />
+        )}
+        <IconButton
+          icon="close"
+          label={words.remove(name)}
+          onClick={() => playground.changeWithUndo(withoutEntry(project, name), (text) => text.files.removed(name))}
+        />
       </div>
       <div class="row">
-        <select aria-label={words.placeOf(name)} value={place} onChange={({ currentTarget }) => (current.value = withEntry(project, name, { place: currentTarget.value as Place }))}>
-          {PLACES.map((where) => <option value={where}>{words.places[where]}{needs8(where) && ` (${words.only8})`}</option>)}
+        <select
+          aria-label={words.placeOf(name)}
+          value={place}
+          onChange={({ currentTarget }) =>
+            (current.value = withEntry(project, name, { place: currentTarget.value as Place }))
+          }
+        >
+          {PLACES.map((where) => (
+            <option value={where}>
+              {words.places[where]}
+              {needs8(where) && ` (${words.only8})`}
+            </option>
+          ))}
         </select>
         {place === "folder" ? (
           <input
@@ -84,10 +139,16 @@ function EntryCard({ playground, entry, shadows, onName }: EntryProps & { shadow
           </>
         )}
       </div>
-      {kind === "jar" ? <JarBrowser entry={entry} /> : <FolderFiles playground={playground} entry={entry} onName={onName} />}
+      {kind === "jar" ? (
+        <JarBrowser entry={entry} />
+      ) : (
+        <FolderFiles playground={playground} entry={entry} onName={onName} />
+      )}
       {shadows.length > 0 && (
         <ul class="shadows">
-          {shadows.slice(0, MAX_SHADOWS).map((shadow) => <li>{words.shadowed(shadow.class, shadow.by ?? words.theJdk)}</li>)}
+          {shadows.slice(0, MAX_SHADOWS).map((shadow) => (
+            <li>{words.shadowed(shadow.class, shadow.by ?? words.theJdk)}</li>
+          ))}
           {shadows.length > MAX_SHADOWS && <li>{more(shadows.length - MAX_SHADOWS)}</li>}
         </ul>
       )}
@@ -104,22 +165,44 @@ function FolderFiles({ playground, entry, onName }: EntryProps) {
     <ul class="files">
       {paths.slice(0, limit).map((path) => {
         const file = { entry: entry.name, path };
-        const remove = () => playground.changeWithUndo(withoutFile(workspace.project.value, file), (text) => text.files.removed(path));
+        const remove = () =>
+          playground.changeWithUndo(withoutFile(workspace.project.value, file), (text) => text.files.removed(path));
         return (
           <li key={path} class="row">
             {typeof entry.files[path] === "string" ? (
-              <button type="button" class="file" title={path} aria-current={sameFile(file, workspace.openFile.value)} onClick={() => workspace.open(file)}>{path}</button>
+              <button
+                type="button"
+                class="file"
+                title={path}
+                aria-current={sameFile(file, workspace.openFile.value)}
+                onClick={() => workspace.open(file)}
+              >
+                {path}
+              </button>
             ) : (
-              <span class="file muted" title={path}>{path}</span>
+              <span class="file muted" title={path}>
+                {path}
+              </span>
             )}
-            <IconButton icon="pencil" label={words.rename(path)} onClick={() => onName({ kind: "file", entry: entry.name, name: path })} />
+            <IconButton
+              icon="pencil"
+              label={words.rename(path)}
+              onClick={() => onName({ kind: "file", entry: entry.name, name: path })}
+            />
             <IconButton icon="close" label={words.remove(path)} onClick={remove} />
           </li>
         );
       })}
       <li class="row">
-        {paths.length > limit && <button type="button" class="quiet" onClick={() => setLimit(limit * 4)}>{more(paths.length - limit)}</button>}
-        <button type="button" class="quiet" onClick={() => onName({ kind: "file", entry: entry.name })}><Icon name="plus" />{words.newFile}</button>
+        {paths.length > limit && (
+          <button type="button" class="quiet" onClick={() => setLimit(limit * 4)}>
+            {more(paths.length - limit)}
+          </button>
+        )}
+        <button type="button" class="quiet" onClick={() => onName({ kind: "file", entry: entry.name })}>
+          <Icon name="plus" />
+          {words.newFile}
+        </button>
       </li>
     </ul>
   );
@@ -136,7 +219,10 @@ async function downloadJar(playground: Playground, entry: Entry): Promise<void> 
     }
     const others = Object.fromEntries(Object.entries(entry.files).filter(([path]) => !isSource(path)));
     const { mainClasses } = contentsOf(entry);
-    const jar = createJar({ ...others, ...entries[guestName(entry)] }, mainClasses.find((name) => name === project.main) ?? mainClasses[0]);
+    const jar = createJar(
+      { ...others, ...entries[guestName(entry)] },
+      mainClasses.find((name) => name === project.main) ?? mainClasses[0],
+    );
     saveFile(`${baseName(entry.name)}.jar`, [jar as Uint8Array<ArrayBuffer>], "application/java-archive");
   } catch (error) {
     playground.workspace.problem.value = toProblem(error);

@@ -27,7 +27,13 @@ export function EditorPane({ playground }: { playground: Playground }) {
       </div>
       {file ? <Editor workspace={workspace} file={file} /> : <p class="placeholder">{text.editor.empty}</p>}
       <Options workspace={workspace} />
-      {isNaming && <NameDialog workspace={workspace} subject={{ kind: "file", entry: file?.entry }} onClose={() => setNaming(false)} />}
+      {isNaming && (
+        <NameDialog
+          workspace={workspace}
+          subject={{ kind: "file", entry: file?.entry }}
+          onClose={() => setNaming(false)}
+        />
+      )}
     </section>
   );
 }
@@ -55,7 +61,11 @@ function Options({ workspace }: { workspace: Workspace }) {
       {field("main", (mains.length === 1 && mains[0]) || words.found, "main-classes")}
       {field("args", "")}
       {field("vmOptions", "")}
-      <datalist id="main-classes">{mains.map((name) => <option value={name} />)}</datalist>
+      <datalist id="main-classes">
+        {mains.map((name) => (
+          <option value={name} />
+        ))}
+      </datalist>
     </div>
   );
 }

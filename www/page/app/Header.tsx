@@ -19,14 +19,27 @@ export function Header({ playground, onRun }: { playground: Playground; onRun: (
   const close = () => setDialog(undefined);
   return (
     <header>
-      <h1><img src={logo} alt="" width={26} height={26} />Glassjar</h1>
+      <h1>
+        <img src={logo} alt="" width={26} height={26} />
+        Glassjar
+      </h1>
       <div class="group project-actions">
-        <button type="button" class="quiet" onClick={() => setDialog("library")}><Icon name="book" /><span>{text.lessons.title}</span></button>
+        <button type="button" class="quiet" onClick={() => setDialog("library")}>
+          <Icon name="book" />
+          <span>{text.lessons.title}</span>
+        </button>
         <FilePicker playground={playground} label={text.files.add} icon="upload" />
-        <button type="button" class="quiet" onClick={() => setDialog("share")}><Icon name="link" /><span>{text.share.title}</span></button>
+        <button type="button" class="quiet" onClick={() => setDialog("share")}>
+          <Icon name="link" />
+          <span>{text.share.title}</span>
+        </button>
       </div>
       <div class="group run-actions">
-        <select aria-label={text.javaVersion} value={workspace.project.value.java} onChange={({ currentTarget }) => workspace.change({ java: currentTarget.value === "8" ? 8 : 25 })}>
+        <select
+          aria-label={text.javaVersion}
+          value={workspace.project.value.java}
+          onChange={({ currentTarget }) => workspace.change({ java: currentTarget.value === "8" ? 8 : 25 })}
+        >
           <option value="8">Java 8</option>
           <option value="25">Java 25</option>
         </select>
@@ -34,7 +47,13 @@ export function Header({ playground, onRun }: { playground: Playground; onRun: (
       </div>
       <div class="group preferences">
         <span class="offline-ready">{text.offline}</span>
-        <button type="button" class="quiet" title={text.language} lang={language.value === "en" ? "zh-Hans" : "en"} onClick={toggleLanguage}>
+        <button
+          type="button"
+          class="quiet"
+          title={text.language}
+          lang={language.value === "en" ? "zh-Hans" : "en"}
+          onClick={toggleLanguage}
+        >
           {language.value === "en" ? "中文" : "English"}
         </button>
         <IconButton icon="moon" label={text.darkTheme} pressed={isDark.value} onClick={toggleTheme} />
@@ -55,9 +74,19 @@ function Share({ playground, onClose }: { playground: Playground; onClose: () =>
       <p>{token ? words.about : words.tooLarge}</p>
       {token && (
         <div class="row">
-          <input readOnly autofocus aria-label={words.link} value={link} onFocus={({ currentTarget }) => currentTarget.select()} />
+          <input
+            readOnly
+            autofocus
+            aria-label={words.link}
+            value={link}
+            onFocus={({ currentTarget }) => currentTarget.select()}
+          />
           {isSecureContext && (
-            <button type="button" class="primary" onClick={() => void navigator.clipboard.writeText(link).then(() => setCopied(true))}>
+            <button
+              type="button"
+              class="primary"
+              onClick={() => void navigator.clipboard.writeText(link).then(() => setCopied(true))}
+            >
               {isCopied ? words.copied : words.copy}
             </button>
           )}
@@ -67,7 +96,11 @@ function Share({ playground, onClose }: { playground: Playground; onClose: () =>
         <div class="note">
           <p>{words.leftOut}</p>
           <ul>
-            {leftOut.slice(0, MAX_LEFT_OUT).map((file) => <li><code>{file}</code></li>)}
+            {leftOut.slice(0, MAX_LEFT_OUT).map((file) => (
+              <li>
+                <code>{file}</code>
+              </li>
+            ))}
             {leftOut.length > MAX_LEFT_OUT && <li>{more(leftOut.length - MAX_LEFT_OUT)}</li>}
           </ul>
         </div>

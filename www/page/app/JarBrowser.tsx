@@ -29,12 +29,28 @@ export function JarBrowser({ entry: { name, files } }: { entry: Entry }) {
 
   return (
     <>
-      <button type="button" class="quiet" onClick={() => setOpen(true)}><Icon name="right" />{words.browse(all.length)}</button>
+      <button type="button" class="quiet" onClick={() => setOpen(true)}>
+        <Icon name="right" />
+        {words.browse(all.length)}
+      </button>
       {isOpen && (
         <Dialog title={name} wide onClose={() => setOpen(false)}>
           <div class="jar-browser">
-            <input type="search" autofocus aria-label={words.filter(name)} placeholder={words.filter(name)} value={filter} onInput={({ currentTarget }) => setFilter(currentTarget.value)} />
-            <VirtualList label={name} items={shown} selected={chosen ? shown.indexOf(chosen) : -1} row={(item) => <code>{item.name}</code>} onSelect={setChosen} />
+            <input
+              type="search"
+              autofocus
+              aria-label={words.filter(name)}
+              placeholder={words.filter(name)}
+              value={filter}
+              onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+            />
+            <VirtualList
+              label={name}
+              items={shown}
+              selected={chosen ? shown.indexOf(chosen) : -1}
+              row={(item) => <code>{item.name}</code>}
+              onSelect={setChosen}
+            />
             <pre tabIndex={0}>{chosen && preview(chosen)}</pre>
           </div>
         </Dialog>

@@ -29,20 +29,42 @@ export function LessonPane({ playground }: Props) {
   const [previous, next] = [lessons[index - 1], lessons[index + 1]];
   return (
     <article class="lesson">
-      <p class="eyebrow">{words.position(index + 1, lessons.length)} · {words.chapters[lesson.chapter]}</p>
+      <p class="eyebrow">
+        {words.position(index + 1, lessons.length)} · {words.chapters[lesson.chapter]}
+      </p>
       <h2>{title}</h2>
       <div dangerouslySetInnerHTML={{ __html: body }} />
       <div class="experiment">
         <h3>{words.tryIt}</h3>
         <div dangerouslySetInnerHTML={{ __html: experiment }} />
         <div class="row">
-          <button type="button" disabled={!withExperiment(project, lesson.experiment)} onClick={() => playground.tryExperiment()}>{words.apply}</button>
-          {project !== lesson.project && <button type="button" class="quiet" onClick={() => playground.openLesson(lesson)}>{words.restore}</button>}
+          <button
+            type="button"
+            disabled={!withExperiment(project, lesson.experiment)}
+            onClick={() => playground.tryExperiment()}
+          >
+            {words.apply}
+          </button>
+          {project !== lesson.project && (
+            <button type="button" class="quiet" onClick={() => playground.openLesson(lesson)}>
+              {words.restore}
+            </button>
+          )}
         </div>
       </div>
       <nav aria-label={words.title}>
-        {previous && <a href={`#lesson=${previous.id}`} rel="prev"><Icon name="left" />{words.previous}</a>}
-        {next && <a href={`#lesson=${next.id}`} rel="next">{next.text[language.value].title}<Icon name="right" /></a>}
+        {previous && (
+          <a href={`#lesson=${previous.id}`} rel="prev">
+            <Icon name="left" />
+            {words.previous}
+          </a>
+        )}
+        {next && (
+          <a href={`#lesson=${next.id}`} rel="next">
+            {next.text[language.value].title}
+            <Icon name="right" />
+          </a>
+        )}
       </nav>
     </article>
   );
@@ -53,17 +75,22 @@ function LessonIndex({ playground, onOpen }: Props & { onOpen: () => void }) {
   const { lessons } = playground;
   return (
     <div class="lesson-index">
-      {Array.from(Map.groupBy(lessons, ({ chapter }) => chapter), ([chapter, members]) => (
-        <div>
-          <h3 class="eyebrow">{chapters[chapter]}</h3>
-          {members.map((lesson) => (
-            <a href={`#lesson=${lesson.id}`} aria-current={lesson === playground.lesson.value} onClick={onOpen}>
-              <span class="number" aria-hidden="true">{lessons.indexOf(lesson) + 1}</span>
-              {lesson.text[language.value].title}
-            </a>
-          ))}
-        </div>
-      ))}
+      {Array.from(
+        Map.groupBy(lessons, ({ chapter }) => chapter),
+        ([chapter, members]) => (
+          <div>
+            <h3 class="eyebrow">{chapters[chapter]}</h3>
+            {members.map((lesson) => (
+              <a href={`#lesson=${lesson.id}`} aria-current={lesson === playground.lesson.value} onClick={onOpen}>
+                <span class="number" aria-hidden="true">
+                  {lessons.indexOf(lesson) + 1}
+                </span>
+                {lesson.text[language.value].title}
+              </a>
+            ))}
+          </div>
+        ),
+      )}
     </div>
   );
 }
@@ -78,7 +105,10 @@ export function Library({ playground, onClose }: Props & { onClose: () => void }
 
   function nameOf({ lesson, main, entries }: Project): string {
     const firstFile = entries.flatMap(({ files }) => Object.keys(files))[0];
-    return playground.lessons.find(({ id }) => id === lesson)?.text[language.value].title ?? (main || baseName(firstFile ?? text.work.untitled));
+    return (
+      playground.lessons.find(({ id }) => id === lesson)?.text[language.value].title ??
+      (main || baseName(firstFile ?? text.work.untitled))
+    );
   }
 
   async function remove({ id, project }: SavedProject) {
@@ -98,7 +128,10 @@ export function Library({ playground, onClose }: Props & { onClose: () => void }
       <LessonIndex playground={playground} onOpen={onClose} />
       <div class="dialog-title saved-title">
         <h2>{text.work.title}</h2>
-        <button type="button" onClick={() => (playground.openNew(), onClose())}><Icon name="plus" />{text.work.newProject}</button>
+        <button type="button" onClick={() => (playground.openNew(), onClose())}>
+          <Icon name="plus" />
+          {text.work.newProject}
+        </button>
       </div>
       {saved.length === 0 && <p class="muted">{text.work.empty}</p>}
       <ul class="saved-work">
@@ -106,7 +139,9 @@ export function Library({ playground, onClose }: Props & { onClose: () => void }
           <li key={work.id}>
             <a href={`#work=${work.id}`} onClick={onClose}>
               {nameOf(work.project)}
-              <time class="muted">{new Date(work.savedAt).toLocaleString(text.tag, { dateStyle: "medium", timeStyle: "short" })}</time>
+              <time class="muted">
+                {new Date(work.savedAt).toLocaleString(text.tag, { dateStyle: "medium", timeStyle: "short" })}
+              </time>
             </a>
             <IconButton icon="close" label={text.work.delete(nameOf(work.project))} onClick={() => void remove(work)} />
           </li>
@@ -114,7 +149,10 @@ export function Library({ playground, onClose }: Props & { onClose: () => void }
       </ul>
       {deleted && (
         <p class="note" role="status">
-          {text.work.deleted(nameOf(deleted))} <button type="button" onClick={() => void restore(deleted)}>{text.undo}</button>
+          {text.work.deleted(nameOf(deleted))}{" "}
+          <button type="button" onClick={() => void restore(deleted)}>
+            {text.undo}
+          </button>
         </p>
       )}
     </Dialog>

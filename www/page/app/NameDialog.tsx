@@ -1,5 +1,14 @@
 import { useState } from "preact/hooks";
-import { baseName, entryNamed, isSource, newFolder, type Project, withEntry, withFile, withoutFile } from "../model/project.ts";
+import {
+  baseName,
+  entryNamed,
+  isSource,
+  newFolder,
+  type Project,
+  withEntry,
+  withFile,
+  withoutFile,
+} from "../model/project.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { useText } from "../text/context.ts";
 import { Dialog } from "../widgets/Dialog.tsx";
@@ -13,7 +22,15 @@ function starterText(path: string): string {
   return `${packageName && `package ${packageName};\n\n`}public class ${baseName(path).slice(0, -".java".length)} {\n}\n`;
 }
 
-export function NameDialog({ workspace, subject, onClose }: { workspace: Workspace; subject: Subject; onClose: () => void }) {
+export function NameDialog({
+  workspace,
+  subject,
+  onClose,
+}: {
+  workspace: Workspace;
+  subject: Subject;
+  onClose: () => void;
+}) {
   const text = useText();
   const words = text.files;
   const project = workspace.project.value;
@@ -51,23 +68,43 @@ export function NameDialog({ workspace, subject, onClose }: { workspace: Workspa
   }
 
   return (
-    <Dialog title={subject.name ? words.rename(subject.name) : subject.kind === "file" ? words.newFile : words.newFolder} onClose={onClose}>
+    <Dialog
+      title={subject.name ? words.rename(subject.name) : subject.kind === "file" ? words.newFile : words.newFolder}
+      onClose={onClose}
+    >
       <form class="fields" onSubmit={submit}>
         <label>
           {words.name}
-          <input autofocus required autocapitalize="off" spellcheck={false} value={name} onInput={({ currentTarget }) => setName(currentTarget.value)} />
+          <input
+            autofocus
+            required
+            autocapitalize="off"
+            spellcheck={false}
+            value={name}
+            onInput={({ currentTarget }) => setName(currentTarget.value)}
+          />
         </label>
-        {refusal ? <p class="note failure" role="alert">{refusal}</p> : <p class="muted">{subject.kind === "file" ? words.fileHint : words.folderHint}</p>}
+        {refusal ? (
+          <p class="note failure" role="alert">
+            {refusal}
+          </p>
+        ) : (
+          <p class="muted">{subject.kind === "file" ? words.fileHint : words.folderHint}</p>
+        )}
         {subject.kind === "file" && folders.length > 1 && (
           <label>
             {words.folder}
             <select value={folder} onChange={({ currentTarget }) => setFolder(currentTarget.value)}>
-              {folders.map((each) => <option>{each}</option>)}
+              {folders.map((each) => (
+                <option>{each}</option>
+              ))}
             </select>
           </label>
         )}
         <div class="row end">
-          <button type="button" class="quiet" onClick={onClose}>{text.cancel}</button>
+          <button type="button" class="quiet" onClick={onClose}>
+            {text.cancel}
+          </button>
           <button class="primary">{words.save}</button>
         </div>
       </form>

@@ -4,7 +4,19 @@ import { useText } from "../text/context.ts";
 import { IconButton } from "../widgets/Icon.tsx";
 import type { Playground } from "./playground.ts";
 
-const ENCODINGS = ["GBK", "GB18030", "Big5", "Shift_JIS", "EUC-JP", "EUC-KR", "windows-1252", "windows-1251", "windows-1250", "UTF-16LE", "UTF-16BE"];
+const ENCODINGS = [
+  "GBK",
+  "GB18030",
+  "Big5",
+  "Shift_JIS",
+  "EUC-JP",
+  "EUC-KR",
+  "windows-1252",
+  "windows-1251",
+  "windows-1250",
+  "UTF-16LE",
+  "UTF-16BE",
+];
 const MAX_PROBLEMS = 5;
 
 export function Notices({ playground }: { playground: Playground }) {
@@ -17,7 +29,10 @@ export function Notices({ playground }: { playground: Playground }) {
   useEffect(() => {
     const [project, session] = [workspace.project.value, workspace.session.value];
     const dismissIf = (isStale: boolean) => isStale && notice.peek() === current && (notice.value = undefined);
-    const stops = [workspace.project.subscribe((now) => dismissIf(now !== project)), workspace.session.subscribe((now) => dismissIf(now !== session))];
+    const stops = [
+      workspace.project.subscribe((now) => dismissIf(now !== project)),
+      workspace.session.subscribe((now) => dismissIf(now !== session)),
+    ];
     return () => stops.forEach((stop) => stop());
   }, [current]);
 
@@ -26,19 +41,31 @@ export function Notices({ playground }: { playground: Playground }) {
       {refusal && (
         <div class="notice failure" role="alert">
           <div>
-            {refusal.problems.slice(0, MAX_PROBLEMS).map((problem) => <p>{problemText(problem, text)}</p>)}
+            {refusal.problems.slice(0, MAX_PROBLEMS).map((problem) => (
+              <p>{problemText(problem, text)}</p>
+            ))}
             {refusal.problems.length > MAX_PROBLEMS && <p>{text.more(refusal.problems.length - MAX_PROBLEMS)}</p>}
             {refusal.undecoded.size > 0 && (
               <div class="row">
-                <select aria-label={text.files.encoding} value={encoding} onChange={({ currentTarget }) => setEncoding(currentTarget.value)}>
-                  {ENCODINGS.map((name) => <option>{name}</option>)}
+                <select
+                  aria-label={text.files.encoding}
+                  value={encoding}
+                  onChange={({ currentTarget }) => setEncoding(currentTarget.value)}
+                >
+                  {ENCODINGS.map((name) => (
+                    <option>{name}</option>
+                  ))}
                 </select>
-                <button type="button" onClick={() => playground.addUploads(refusal.undecoded, encoding)}>{text.files.decode}</button>
+                <button type="button" onClick={() => playground.addUploads(refusal.undecoded, encoding)}>
+                  {text.files.decode}
+                </button>
               </div>
             )}
             {refusal.unreadable.size > 0 && (
               <div class="row">
-                <button type="button" onClick={() => playground.keepForLoader(refusal.unreadable)}>{text.files.keepForLoader}</button>
+                <button type="button" onClick={() => playground.keepForLoader(refusal.unreadable)}>
+                  {text.files.keepForLoader}
+                </button>
               </div>
             )}
           </div>
@@ -49,7 +76,11 @@ export function Notices({ playground }: { playground: Playground }) {
         {current && (
           <div class="notice">
             <p>{current.say(text)}</p>
-            {current.undo && <button type="button" onClick={current.undo}>{text.undo}</button>}
+            {current.undo && (
+              <button type="button" onClick={current.undo}>
+                {text.undo}
+              </button>
+            )}
             <IconButton icon="close" label={text.close} onClick={() => (notice.value = undefined)} />
           </div>
         )}

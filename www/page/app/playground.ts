@@ -85,7 +85,13 @@ export class Playground {
     // What one click brings back is not worth a place among the saved work.
     if (workspace.project.value === this.lesson.value?.project) this.#saved = changed;
     workspace.project.value = changed;
-    if (file) workspace.open(file, textOf(changed, file)?.split(experiment.edit?.replace ?? "", 1)[0]?.split("\n").length);
+    if (file)
+      workspace.open(
+        file,
+        textOf(changed, file)
+          ?.split(experiment.edit?.replace ?? "", 1)[0]
+          ?.split("\n").length,
+      );
     if (file && experiment.live && workspace.session.value?.isLive) void this.recompile(file.entry);
     else workspace.run();
   }
@@ -111,13 +117,17 @@ export class Playground {
     const intake = takeIn(uploads, encoding);
     const { problems, entries, loose, mainClasses } = intake;
     this.refused.value = problems.length > 0 ? intake : undefined;
-    const count = [loose, ...entries.map(({ files }) => files)].reduce((sum, files) => sum + Object.keys(files).length, 0);
+    const count = [loose, ...entries.map(({ files }) => files)].reduce(
+      (sum, files) => sum + Object.keys(files).length,
+      0,
+    );
     if (count === 0) return;
     const project = this.workspace.project.value;
     const isProgram = mainClasses.length > 0 || entries.some((entry) => contentsOf(entry).mainClasses.length > 0);
     batch(() => {
       // A program of the user's own takes the place of an untouched lesson, rather than mixing with it.
-      if (isProgram && project.entries === this.lesson.value?.project.entries) this.#open({ ...project, lesson: undefined, entries: [] }, "new");
+      if (isProgram && project.entries === this.lesson.value?.project.entries)
+        this.#open({ ...project, lesson: undefined, entries: [] }, "new");
       this.changeWithUndo(withIntake(this.workspace.project.value, intake), (text) => text.files.added(count));
       this.sidebar.value = "files";
     });
@@ -150,7 +160,8 @@ export class Playground {
   #openShared(token: string): void {
     const { project, leftOut } = fromShareToken(token);
     this.#open(project, `share=${token}`);
-    const missing = (text: Text) => (leftOut.length > 0 ? ` ${text.share.missing(leftOut.slice(0, 10).join(", "))}` : "");
+    const missing = (text: Text) =>
+      leftOut.length > 0 ? ` ${text.share.missing(leftOut.slice(0, 10).join(", "))}` : "";
     this.notice.value = { say: (text) => text.share.opened + missing(text) };
   }
 

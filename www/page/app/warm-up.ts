@@ -30,7 +30,12 @@ export async function keepOffline(): Promise<void> {
   const { active } = await navigator.serviceWorker.ready;
   const keep = (urls: string[], lessons: boolean) => active?.postMessage({ urls, lessons });
   // What was fetched before the service worker took charge has not passed through it.
-  new PerformanceObserver((list) => keep(list.getEntries().map(({ name }) => name), false)).observe({ type: "resource", buffered: true });
+  new PerformanceObserver((list) =>
+    keep(
+      list.getEntries().map(({ name }) => name),
+      false,
+    ),
+  ).observe({ type: "resource", buffered: true });
   navigator.serviceWorker.onmessage = () => {
     remembered.set("offline", "ready");
     document.documentElement.toggleAttribute("data-offline", true);

@@ -13,7 +13,9 @@ const MAX_TABS = 12;
 export function FileTabs({ workspace }: { workspace: Workspace }) {
   const [all, open] = [workspace.files.value, workspace.openFile.value];
   const isMain = ({ path }: FileRef) => Number(baseName(path) === "Main.java");
-  const files = all.toSorted((a, b) => isMain(b) - isMain(a)).filter((file, index) => index < MAX_TABS || sameFile(file, open));
+  const files = all
+    .toSorted((a, b) => isMain(b) - isMain(a))
+    .filter((file, index) => index < MAX_TABS || sameFile(file, open));
   const hasFolders = new Set(all.map(({ entry }) => entry)).size > 1;
   const title = ({ entry, path }: FileRef) => (
     <span>
@@ -22,7 +24,14 @@ export function FileTabs({ workspace }: { workspace: Workspace }) {
     </span>
   );
   const select = (key: string) => files.filter((file) => fileKey(file) === key).forEach((file) => workspace.open(file));
-  return <Tabs label={useText().editor.tabs} tabs={files.map((file) => [fileKey(file), title(file)])} selected={open && fileKey(open)} onSelect={select} />;
+  return (
+    <Tabs
+      label={useText().editor.tabs}
+      tabs={files.map((file) => [fileKey(file), title(file)])}
+      selected={open && fileKey(open)}
+      onSelect={select}
+    />
+  );
 }
 
 export function Editor({ workspace, file }: { workspace: Workspace; file: FileRef }) {
@@ -30,13 +39,18 @@ export function Editor({ workspace, file }: { workspace: Workspace; file: FileRe
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<CodeView | undefined>(undefined);
   const [key, source] = [fileKey(file), textOf(workspace.project.value, file) ?? ""];
-  const [diagnostics, revealed, step] = [workspace.diagnostics.value, workspace.revealed.value, workspace.focus.step.value];
+  const [diagnostics, revealed, step] = [
+    workspace.diagnostics.value,
+    workspace.revealed.value,
+    workspace.focus.step.value,
+  ];
   const shownFile = useRef(file);
 
   useEffect(() => {
     let created: CodeView | undefined;
     void import("./code-view.ts").then(({ CodeView }) => {
-      if (host.current) setView((created = new CodeView(host.current, (edited) => workspace.edit(shownFile.current, edited))));
+      if (host.current)
+        setView((created = new CodeView(host.current, (edited) => workspace.edit(shownFile.current, edited))));
     });
     return () => created?.destroy();
   }, [workspace]);

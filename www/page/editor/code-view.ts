@@ -7,7 +7,14 @@ import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighl
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 export type { Diagnostic as Mark };
@@ -33,11 +40,19 @@ const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "var(--code-font)" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text) !important" },
-  ".cm-gutters": { background: "var(--surface) !important", color: "var(--muted) !important", border: "none !important" },
+  ".cm-gutters": {
+    background: "var(--surface) !important",
+    color: "var(--muted) !important",
+    border: "none !important",
+  },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", padding: "0 8px" },
   ".cm-activeLineGutter": { background: "none !important" },
   "&.cm-focused .cm-activeLineGutter": { color: "var(--accent)", fontWeight: "700" },
-  ".cm-tooltip, .cm-panels": { background: "var(--raised) !important", color: "var(--text) !important", borderColor: "var(--line) !important" },
+  ".cm-tooltip, .cm-panels": {
+    background: "var(--raised) !important",
+    color: "var(--text) !important",
+    borderColor: "var(--line) !important",
+  },
   ".cm-button, .cm-textfield": { background: "var(--surface) !important" },
   ".cm-diagnostic": { font: "var(--code-font)" },
   ".cm-diagnosticAction": { display: "block", margin: "6px 0 2px" },
@@ -50,7 +65,9 @@ const pointedLine = StateField.define<DecorationSet>({
   update(decorations, { effects, docChanged }) {
     const effect = effects.find((candidate) => candidate.is(pointAt));
     if (!effect) return docChanged ? Decoration.none : decorations;
-    return effect.value === undefined ? Decoration.none : Decoration.set(Decoration.line({ class: "cm-pointed" }).range(effect.value));
+    return effect.value === undefined
+      ? Decoration.none
+      : Decoration.set(Decoration.line({ class: "cm-pointed" }).range(effect.value));
   },
   provide: (field) => EditorView.decorations.from(field),
 });
@@ -75,11 +92,18 @@ export class CodeView {
     this.#shown = shown;
     if (previous?.key !== shown.key) {
       if (previous) this.#states.set(previous.key, view.state);
-      view.setState(this.#states.get(shown.key) ?? EditorState.create({ doc: shown.text, extensions: this.#extensions(shown) }));
+      view.setState(
+        this.#states.get(shown.key) ?? EditorState.create({ doc: shown.text, extensions: this.#extensions(shown) }),
+      );
     }
     if (previous?.label !== shown.label || previous.key !== shown.key) {
       const attributes = { "aria-label": shown.label, "aria-description": shown.hint, tabindex: "0" };
-      view.dispatch({ effects: wording.reconfigure([EditorView.contentAttributes.of(attributes), EditorState.phrases.of(shown.phrases)]) });
+      view.dispatch({
+        effects: wording.reconfigure([
+          EditorView.contentAttributes.of(attributes),
+          EditorState.phrases.of(shown.phrases),
+        ]),
+      });
     }
     this.#sync(shown.text.replace(/\r\n?/g, "\n"));
   }
@@ -87,7 +111,12 @@ export class CodeView {
   mark(marks: Diagnostic[]): void {
     const { state } = this.#view;
     const within = (offset: number) => Math.min(offset, state.doc.length);
-    this.#view.dispatch(setDiagnostics(state, marks.map((mark) => ({ ...mark, from: within(mark.from), to: within(mark.to) }))));
+    this.#view.dispatch(
+      setDiagnostics(
+        state,
+        marks.map((mark) => ({ ...mark, from: within(mark.from), to: within(mark.to) })),
+      ),
+    );
   }
 
   /** Tints a line, and with `enter` also puts the caret there. */
@@ -113,7 +142,9 @@ export class CodeView {
     while (start < shorter && old[start] === text[start]) start++;
     while (end < shorter - start && old.at(-end - 1) === text.at(-end - 1)) end++;
     this.#isSyncing = true;
-    this.#view.dispatch({ changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) } });
+    this.#view.dispatch({
+      changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
+    });
     this.#isSyncing = false;
   }
 
@@ -130,7 +161,9 @@ export class CodeView {
       theme,
       pointedLine,
       wording.of([]),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && !this.#isSyncing && this.#onEdit(state.doc.toString())),
+      EditorView.updateListener.of(
+        ({ docChanged, state }) => docChanged && !this.#isSyncing && this.#onEdit(state.doc.toString()),
+      ),
     ];
   }
 }

@@ -34,14 +34,18 @@ export function rememberContents({ files }: Entry, { classes, mainClasses }: Sum
 }
 
 export function mainClassesOf({ entries }: Project): string[] {
-  return [...new Set(entries.filter(({ place }) => place !== "folder").flatMap((entry) => contentsOf(entry).mainClasses))];
+  return [
+    ...new Set(entries.filter(({ place }) => place !== "folder").flatMap((entry) => contentsOf(entry).mainClasses)),
+  ];
 }
 
 /** For each entry, its classes that the built-in loaders will never read. */
 export function shadowsOf({ entries }: Project): Map<string, Shadow[]> {
   const owners = new Map<string, string>();
   const shadows = new Map<string, Shadow[]>();
-  const searched = PLACES.filter((place) => place !== "folder").flatMap((place) => entries.filter((entry) => entry.place === place));
+  const searched = PLACES.filter((place) => place !== "folder").flatMap((place) =>
+    entries.filter((entry) => entry.place === place),
+  );
   for (const entry of searched) {
     const hidden: Shadow[] = [];
     for (const { name } of contentsOf(entry).classes) {

@@ -27,21 +27,33 @@ export function shortPath(searchPath: string[]): string {
 
 export function describeEvent(event: LoaderEvent, text: Text): string {
   const words = text.event;
-  const fields = (statics: { name: string; value: string }[]) => statics.map(({ name, value }) => `${name} = ${value}`).join(", ");
+  const fields = (statics: { name: string; value: string }[]) =>
+    statics.map(({ name, value }) => `${name} = ${value}`).join(", ");
   switch (event.kind) {
-    case "loader": return event.parent ? words.childOf(event.parent) : "";
-    case "request": return requestClause(event.by, text);
-    case "miss": return event.searchPath.length > 0 ? words.notIn(shortPath(event.searchPath)) : words.notFound;
-    case "load": return words.from(event.source);
-    case "verify": return words[event.result];
+    case "loader":
+      return event.parent ? words.childOf(event.parent) : "";
+    case "request":
+      return requestClause(event.by, text);
+    case "miss":
+      return event.searchPath.length > 0 ? words.notIn(shortPath(event.searchPath)) : words.notFound;
+    case "load":
+      return words.from(event.source);
+    case "verify":
+      return words[event.result];
     case "prepare":
-    case "initialized": return fields(event.statics);
-    case "resolve": return `#${event.index} ${event.symbol} → ${event.targetLoader}`;
+    case "initialized":
+      return fields(event.statics);
+    case "resolve":
+      return `#${event.index} ${event.symbol} → ${event.targetLoader}`;
     case "initialize":
-    case "use": return useClause(event, text);
-    case "wait": return words.waits(event.thread, event.initializer);
-    case "unload": return words.collected;
-    case "error": return `${event.throwable}: ${event.cause}`;
+    case "use":
+      return useClause(event, text);
+    case "wait":
+      return words.waits(event.thread, event.initializer);
+    case "unload":
+      return words.collected;
+    case "error":
+      return `${event.throwable}: ${event.cause}`;
   }
 }
 
@@ -58,12 +70,18 @@ function useClause(event: InitializeEvent | UseEvent, { cause }: Text): string {
   return cause.use[reason](event.site ? formatSite(event.site) : cause.someCode, event.trigger ?? "");
 }
 
-export function explain(record: ClassRecord, trace: Trace, text: Text, context: { isLive: boolean; shadows: [string, Shadow][] }): Explanation[] {
+export function explain(
+  record: ClassRecord,
+  trace: Trace,
+  text: Text,
+  context: { isLive: boolean; shadows: [string, Shadow][] },
+): Explanation[] {
   const { why } = text;
   const { name, loader, first, journey } = record;
   const causes = new Causes(trace, text);
   const all: Explanation[] = [];
-  const say = (tone: Explanation["tone"], sentence: string, details?: string[]) => all.push({ tone, sentence, details });
+  const say = (tone: Explanation["tone"], sentence: string, details?: string[]) =>
+    all.push({ tone, sentence, details });
   const hops = journey?.hops.map(({ event }) => event) ?? [];
   const misses = hops.filter((event) => event.kind === "miss");
 
@@ -72,14 +90,23 @@ export function explain(record: ClassRecord, trace: Trace, text: Text, context: 
     if (misses.length > 0) say("fact", why.missedFirst(misses.map((miss) => miss.loader)));
   } else if (journey || first.error) {
     const tried = misses.map((miss) => `${miss.loader}: ${miss.searchPath.join(", ") || why.ownSearch}`);
-    say("absent", (context.isLive && !first.error ? why.beingLoaded : why.notFound)(name, causes.ofLoad(record)), tried);
+    say(
+      "absent",
+      (context.isLive && !first.error ? why.beingLoaded : why.notFound)(name, causes.ofLoad(record)),
+      tried,
+    );
   } else say("absent", (context.isLive ? why.notYetRequested : why.neverRequested)(name));
 
   if (first.error) {
     const { phase, throwable, cause, message } = first.error.event;
-    say("failure", `${why.failed(text.kind[phase], throwable)}${why.meaning[throwable.replace("java.lang.", "")] ?? ""}`, [...new Set([cause, message ?? cause])]);
+    say(
+      "failure",
+      `${why.failed(text.kind[phase], throwable)}${why.meaning[throwable.replace("java.lang.", "")] ?? ""}`,
+      [...new Set([cause, message ?? cause])],
+    );
   }
-  if (first.initialize) say("fact", (first.initialized ? why.initialized : why.beganInitializing)(causes.ofInitialization(record)));
+  if (first.initialize)
+    say("fact", (first.initialized ? why.initialized : why.beganInitializing)(causes.ofInitialization(record)));
   else if (first.load && !first.error) say("absent", context.isLive ? why.notYetInitialized : why.neverInitialized);
   if (first.wait) say("fact", why.waited(first.wait.event.thread, first.wait.event.initializer));
   if (first.unload) say("fact", why.unloaded);
@@ -104,7 +131,8 @@ class Causes {
 
   ofLoad(record: ClassRecord, links = 1): string {
     const request = record.journey?.hops[0]?.event;
-    if (request?.kind !== "request") return record.loader === "bootstrap" ? this.#text.cause.load.vm() : this.#text.cause.defined;
+    if (request?.kind !== "request")
+      return record.loader === "bootstrap" ? this.#text.cause.load.vm() : this.#text.cause.defined;
     const { by, seq } = request;
     const clause = requestClause(by, this.#text);
     if (by.kind === "loader" || links >= MAX_LINKS) return clause;
@@ -120,13 +148,17 @@ class Causes {
     if (!event) return this.#text.cause.use.vm();
     const clause = useClause(event, this.#text);
     if (links >= MAX_LINKS) return clause;
-    const subclass = event.reason === "subclass" && event.trigger ? this.#trace.find(event.trigger, event.seq) : undefined;
-    if (subclass?.first.initialize) return this.#text.cause.whichWasInitialized(clause, subclass.name, this.ofInitialization(subclass, links + 1));
+    const subclass =
+      event.reason === "subclass" && event.trigger ? this.#trace.find(event.trigger, event.seq) : undefined;
+    if (subclass?.first.initialize)
+      return this.#text.cause.whichWasInitialized(clause, subclass.name, this.ofInitialization(subclass, links + 1));
     return this.#throughInitializer(clause, event.site, event.seq, links);
   }
 
   #throughInitializer(clause: string, site: Site | undefined, seq: number, links: number): string {
     const owner = site?.method === "<clinit>" ? this.#trace.find(site.class, seq, site.loader) : undefined;
-    return owner ? this.#text.cause.whichWasInitialized(clause, owner.name, this.ofInitialization(owner, links + 1)) : clause;
+    return owner
+      ? this.#text.cause.whichWasInitialized(clause, owner.name, this.ofInitialization(owner, links + 1))
+      : clause;
   }
 }

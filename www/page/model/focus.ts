@@ -42,8 +42,11 @@ export class Focus {
       .map(({ record }) => record);
     const jdk = this.showsJdk.value ? trace.classes.filter((record) => !isOwn(record)) : [];
     const [matches, kind] = [this.#matcher(), this.kind.value];
-    const hasKind = ({ first, journey }: ClassRecord) => !kind || first[kind] || journey?.hops.some(({ event }) => event.kind === kind);
-    return [...trace.classes.filter(isOwn), ...untouched, ...jdk].filter((row) => matches(row.name, row.loader) && hasKind(row));
+    const hasKind = ({ first, journey }: ClassRecord) =>
+      !kind || first[kind] || journey?.hops.some(({ event }) => event.kind === kind);
+    return [...trace.classes.filter(isOwn), ...untouched, ...jdk].filter(
+      (row) => matches(row.name, row.loader) && hasKind(row),
+    );
   });
 
   /** The event at the cursor, or the one at which the VM is paused. */
@@ -62,7 +65,11 @@ export class Focus {
     if (step) return recordOf(step);
     const rows = this.rows.value;
     const carried = this.#carriedName !== undefined && rows.length > 0 ? current(this.#carriedName) : undefined;
-    return rows.find(({ first, jdk }) => first.error && !jdk) ?? carried ?? rows.findLast(({ loader, jdk }) => loader && !jdk);
+    return (
+      rows.find(({ first, jdk }) => first.error && !jdk) ??
+      carried ??
+      rows.findLast(({ loader, jdk }) => loader && !jdk)
+    );
   });
 
   /** The request that the loader tree shows. */

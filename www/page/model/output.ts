@@ -25,7 +25,7 @@ export class Output {
 
   add(stream: Stream, text: string, seq: number, step: number): void {
     if (text.length > KEPT_LENGTH) this.isCut = true;
-    for (let rest = text.slice(-KEPT_LENGTH); rest; ) {
+    for (let rest = text.slice(-KEPT_LENGTH); rest;) {
       const lineEnd = rest.indexOf("\n", BLOCK_LENGTH / 2);
       const end = lineEnd < 0 ? rest.length : lineEnd + 1;
       this.#append(stream, rest.slice(0, end), seq, step);

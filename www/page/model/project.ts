@@ -69,7 +69,10 @@ export function textFiles({ entries }: Project): FileRef[] {
 }
 
 export function withEntry(project: Project, name: string, change: Partial<Entry>): Project {
-  return { ...project, entries: project.entries.map((entry) => (entry.name === name ? { ...entry, ...change } : entry)) };
+  return {
+    ...project,
+    entries: project.entries.map((entry) => (entry.name === name ? { ...entry, ...change } : entry)),
+  };
 }
 
 export function withoutEntry(project: Project, name: string): Project {
@@ -102,7 +105,11 @@ export function pathEntries({ entries }: Project): PathEntry[] {
   for (const entry of entries) {
     const name = guestName(entry);
     const sharing = entry.place === "folder" && merged.get(`folder ${name}`);
-    merged.set(`${entry.place} ${name}`, { name, place: entry.place, files: { ...(sharing && sharing.files), ...entry.files } });
+    merged.set(`${entry.place} ${name}`, {
+      name,
+      place: entry.place,
+      files: { ...(sharing && sharing.files), ...entry.files },
+    });
   }
   return [...merged.values()];
 }

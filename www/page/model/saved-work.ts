@@ -39,7 +39,10 @@ export class Draft {
       reading.onsuccess = () => {
         if (reading.result && reading.result.revision !== this.#revision) this.id = randomId();
         const revision = (this.#revision = randomId());
-        work.put({ version: FORMAT_VERSION, id: this.id, revision, savedAt: Date.now(), project } satisfies Stored, this.id);
+        work.put(
+          { version: FORMAT_VERSION, id: this.id, revision, savedAt: Date.now(), project } satisfies Stored,
+          this.id,
+        );
       };
       return promisifyRequest(work.transaction);
     });

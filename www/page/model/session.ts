@@ -2,7 +2,16 @@
 
 import { batch, signal } from "@preact/signals";
 import { start, toProblem } from "../../api/index.ts";
-import type { CompileResult, PauseCondition, Problem, Program, ProgramState, Progress, RunResult, VmEvent } from "../../api/types.ts";
+import type {
+  CompileResult,
+  PauseCondition,
+  Problem,
+  Program,
+  ProgramState,
+  Progress,
+  RunResult,
+  VmEvent,
+} from "../../api/types.ts";
 import { contentsOf } from "./contents.ts";
 import { Output } from "./output.ts";
 import { type Project, runOptions } from "./project.ts";
@@ -77,7 +86,8 @@ export class Session {
   }
 
   #declare(name: string, isInJar: boolean): void {
-    if (!isInJar || !this.declared.has(name)) this.declared.set(name, { record: { name, jdk: false, first: {} }, isInJar });
+    if (!isInJar || !this.declared.has(name))
+      this.declared.set(name, { record: { name, jdk: false, first: {} }, isInJar });
   }
 
   #receive(event: VmEvent): void {

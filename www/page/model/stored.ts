@@ -68,7 +68,10 @@ export function toShareToken(project: Project): { token: string | undefined; lef
   const json = strToU8(JSON.stringify({ project: { ...project, entries }, leftOut } satisfies Shared));
   if (json.length >= MAX_LINK_BYTES) return { token: undefined, leftOut };
   const base64 = btoa(strFromU8(deflateSync(json, { level: 9 }), true));
-  return { token: `${FORMAT_VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, leftOut };
+  return {
+    token: `${FORMAT_VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`,
+    leftOut,
+  };
 }
 
 export function fromShareToken(token: string): Shared {

@@ -70,7 +70,14 @@ export class Trace {
     if (isOwn) this.ownSteps.push(step);
     if (event.kind === "loader") {
       const { loader: name, class: className, parent, searchPath, seq } = event;
-      this.loaders.set(name, { name, className, parent, searchPath, seq, classes: this.loaders.get(name)?.classes ?? [] });
+      this.loaders.set(name, {
+        name,
+        className,
+        parent,
+        searchPath,
+        seq,
+        classes: this.loaders.get(name)?.classes ?? [],
+      });
     } else if (event.kind === "request" || event.kind === "miss") this.#travel(step as Step<"request" | "miss">);
     else if (event.kind === "load") this.#define(step as Step<"load">);
     else this.#advance(step);
@@ -116,7 +123,11 @@ export class Trace {
 
   #define(step: Step<"load">): void {
     const { event } = step;
-    const record = Object.assign(this.#undefined(event), { loader: event.loader, classId: event.classId, jdk: event.jdk ?? false });
+    const record = Object.assign(this.#undefined(event), {
+      loader: event.loader,
+      classId: event.classId,
+      jdk: event.jdk ?? false,
+    });
     record.first = { load: step };
     if (event.classId !== undefined) this.#byId.set(event.classId, record);
     this.loaders.get(event.loader)?.classes.push(record);

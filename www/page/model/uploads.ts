@@ -3,7 +3,17 @@
 import { type Contents, examine, limits, type Problem, toProblem } from "../../api/index.ts";
 import { formatBytes, overLimit } from "../../api/limits.ts";
 import { rememberContents } from "./contents.ts";
-import { type Content, type Entry, entryNamed, isCode, isSource, newFolder, newJar, type Project, withEntry } from "./project.ts";
+import {
+  type Content,
+  type Entry,
+  entryNamed,
+  isCode,
+  isSource,
+  newFolder,
+  newJar,
+  type Project,
+  withEntry,
+} from "./project.ts";
 
 /** By path; a dropped folder's name comes first. */
 export type Uploads = Map<string, Uint8Array>;
@@ -29,7 +39,9 @@ export async function readUploads(files: [path: string, file: File][]): Promise<
   for (const [path, { size }] of files) {
     if ((total += size) > limits.inputBytes) throw overLimit(path, formatBytes(limits.inputBytes));
   }
-  return new Map(await Promise.all(files.map(async ([path, file]) => [path, new Uint8Array(await file.arrayBuffer())] as const)));
+  return new Map(
+    await Promise.all(files.map(async ([path, file]) => [path, new Uint8Array(await file.arrayBuffer())] as const)),
+  );
 }
 
 /** Must be called while the drop event is being handled. */
@@ -42,23 +54,41 @@ export async function droppedFiles({ items }: DataTransfer): Promise<[string, Fi
 }
 
 async function walk(entry: FileSystemEntry): Promise<[string, File][]> {
-  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle))]];
+  if (entry.isFile)
+    return [
+      [entry.fullPath.slice(1), await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle))],
+    ];
   if (entry.name === ".git") return [];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: [string, File][][] = [];
   // Each read gives only a batch; an empty one is the end.
-  for (let batch; (batch = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle))).length > 0; ) {
+  for (
+    let batch;
+    (batch = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle))).length > 0;
+  ) {
     found.push(...(await Promise.all(batch.map(walk))));
   }
   return found.flat();
 }
 
 export function takeIn(uploads: Uploads, encoding?: string): Intake {
-  const intake: Intake = { entries: [], loose: {}, mainClasses: [], problems: [], undecoded: new Map(), unreadable: new Map() };
+  const intake: Intake = {
+    entries: [],
+    loose: {},
+    mainClasses: [],
+    problems: [],
+    undecoded: new Map(),
+    unreadable: new Map(),
+  };
   const groups = Map.groupBy(uploads, ([path]) => /^[^/]+(?=\/)|^.+\.(jar|zip)$/i.exec(path)?.[0] ?? "");
   for (const [name, members] of groups) {
     const prefix = uploads.has(name) || name === "" ? "" : `${name}/`;
-    const contents = tidyGroup(new Map(members.map(([path, bytes]) => [path.slice(prefix.length), bytes])), prefix, encoding, intake);
+    const contents = tidyGroup(
+      new Map(members.map(([path, bytes]) => [path.slice(prefix.length), bytes])),
+      prefix,
+      encoding,
+      intake,
+    );
     const rest: [string, Content][] = [];
     if (!contents) continue;
     const files = Object.entries(contents.files);
@@ -69,7 +99,8 @@ export function takeIn(uploads: Uploads, encoding?: string): Intake {
       else rest.push([path, editable(path, bytes)]);
     }
     const isData = !rest.some(([path]) => isCode(path));
-    if (name === "" || isData) Object.assign(intake.loose, Object.fromEntries(rest.map(([path, content]) => [prefix + path, content])));
+    if (name === "" || isData)
+      Object.assign(intake.loose, Object.fromEntries(rest.map(([path, content]) => [prefix + path, content])));
     else intake.entries.unshift(newFolder(name.replace(/\.zip$/i, ""), Object.fromEntries(rest)));
   }
   return intake;
@@ -80,7 +111,8 @@ function tidyGroup(files: Uploads, prefix: string, encoding: string | undefined,
   while (files.size > 0) {
     try {
       const contents = examine(Object.fromEntries(files), { encoding });
-      const isLoose = (main: string) => contents.classes.some(({ name, file }) => name === main && !/\.jar$/i.test(file));
+      const isLoose = (main: string) =>
+        contents.classes.some(({ name, file }) => name === main && !/\.jar$/i.test(file));
       intake.mainClasses.push(...contents.mainClasses.filter(isLoose));
       return contents;
     } catch (error) {
@@ -90,7 +122,8 @@ function tidyGroup(files: Uploads, prefix: string, encoding: string | undefined,
         for (const [path, bytes] of files) intake.undecoded.set(prefix + path, bytes);
         break;
       }
-      const [culprit, bytes] = [...files].find(([path]) => problem.file === path || problem.file?.startsWith(`${path}/`)) ?? [];
+      const [culprit, bytes] =
+        [...files].find(([path]) => problem.file === path || problem.file?.startsWith(`${path}/`)) ?? [];
       if (culprit === undefined || !bytes || problem.code === "limit") break;
       if (problem.code === "damaged-file" && /\.class$/i.test(culprit)) intake.unreadable.set(culprit, bytes);
       files.delete(culprit);
@@ -111,16 +144,25 @@ export function editable(path: string, bytes: Uint8Array): Content {
 }
 
 /** An entry or file of the same name is replaced. */
-export function withIntake(project: Project, { entries, loose, mainClasses }: Pick<Intake, "entries" | "loose" | "mainClasses">): Project {
+export function withIntake(
+  project: Project,
+  { entries, loose, mainClasses }: Pick<Intake, "entries" | "loose" | "mainClasses">,
+): Project {
   let result = project;
   const put = (entry: Entry, isFirst: boolean) => {
     const known = entryNamed(result, entry.name);
-    if (known) result = withEntry(result, entry.name, { kind: entry.kind, files: known.kind === entry.kind ? { ...known.files, ...entry.files } : entry.files });
+    if (known)
+      result = withEntry(result, entry.name, {
+        kind: entry.kind,
+        files: known.kind === entry.kind ? { ...known.files, ...entry.files } : entry.files,
+      });
     else result = { ...result, entries: isFirst ? [entry, ...result.entries] : [...result.entries, entry] };
   };
   for (const entry of entries) put(entry, entry.kind === "folder");
   // Classes keep apart from sources, which would otherwise be compiled over them.
-  const { classes, others } = Object.groupBy(Object.entries(loose), ([path]) => (path.endsWith(".class") ? "classes" : "others"));
+  const { classes, others } = Object.groupBy(Object.entries(loose), ([path]) =>
+    path.endsWith(".class") ? "classes" : "others",
+  );
   if (classes) put(newFolder("classes", Object.fromEntries(classes)), true);
   if (others) put(newFolder("src", Object.fromEntries(others)), true);
   return mainClasses.length > 0 ? { ...result, main: mainClasses.length === 1 ? (mainClasses[0] ?? "") : "" } : result;

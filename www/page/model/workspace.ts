@@ -5,7 +5,18 @@ import { toProblem } from "../../api/index.ts";
 import type { Diagnostic, Fix, PauseCondition, Problem, Progress } from "../../api/types.ts";
 import { contentsOf } from "./contents.ts";
 import { Focus } from "./focus.ts";
-import { baseName, entryNamed, type FileRef, guestName, pathEntries, type Project, textFiles, textOf, withFile, withImport } from "./project.ts";
+import {
+  baseName,
+  entryNamed,
+  type FileRef,
+  guestName,
+  pathEntries,
+  type Project,
+  textFiles,
+  textOf,
+  withFile,
+  withImport,
+} from "./project.ts";
 import { Session } from "./session.ts";
 
 export interface SourcePlace extends FileRef {
@@ -136,7 +147,8 @@ export class Workspace {
     const topLevel = className.replace(/(?<=[^.])\$.*/, "");
     const project = this.project.value;
     const candidates = project.entries.flatMap((entry) => {
-      const path = entry.kind === "folder" ? contentsOf(entry).classes.find(({ name }) => name === topLevel)?.file : undefined;
+      const path =
+        entry.kind === "folder" ? contentsOf(entry).classes.find(({ name }) => name === topLevel)?.file : undefined;
       return path && typeof entry.files[path] === "string" ? [{ entry, file: { entry: entry.name, path } }] : [];
     });
     // Of several versions, take the one that was loaded.

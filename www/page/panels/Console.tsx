@@ -34,13 +34,21 @@ function Status({ workspace }: { workspace: Workspace }) {
   const [tone, words] = session ? statusOf(session, progress, text) : ["", ""];
   return (
     <>
-      {progress?.stage === "download" && <progress aria-label={words} value={progress.loadedBytes} max={progress.totalBytes || 1} />}
-      <span class={`status ${tone}`} role="status">{words}</span>
+      {progress?.stage === "download" && (
+        <progress aria-label={words} value={progress.loadedBytes} max={progress.totalBytes || 1} />
+      )}
+      <span class={`status ${tone}`} role="status">
+        {words}
+      </span>
     </>
   );
 }
 
-function statusOf(session: Session, progress: Progress | undefined, { console: words }: Text): [tone: string, words: string] {
+function statusOf(
+  session: Session,
+  progress: Progress | undefined,
+  { console: words }: Text,
+): [tone: string, words: string] {
   const [state, result] = [session.state.value, session.result.value];
   if (state === "ended") {
     if (!result) return session.problem.value ? ["bad", words.outcomes.refused] : ["busy", words.states.running];
@@ -56,7 +64,11 @@ function Log({ workspace }: { workspace: Workspace }) {
   const words = useText().console;
   const scroller = useRef<HTMLDivElement>(null);
   const followsEnd = useRef(true);
-  const [session, cursor, diagnostics] = [workspace.session.value, workspace.focus.cursor.value, workspace.diagnostics.value];
+  const [session, cursor, diagnostics] = [
+    workspace.session.value,
+    workspace.focus.cursor.value,
+    workspace.diagnostics.value,
+  ];
   const problem = workspace.problem.value ?? session?.problem.value;
   const recorded = session?.recorded.value;
   const output = recorded?.output;
@@ -72,19 +84,40 @@ function Log({ workspace }: { workspace: Workspace }) {
   }, [cursor]);
 
   // Only the user's own scrolling lets go of the end: the log also moves when its start is dropped.
-  const onUserScroll = () => requestAnimationFrame(() => {
-    const view = scroller.current;
-    if (view) followsEnd.current = view.scrollHeight - view.scrollTop - view.clientHeight < 40;
-  });
+  const onUserScroll = () =>
+    requestAnimationFrame(() => {
+      const view = scroller.current;
+      if (view) followsEnd.current = view.scrollHeight - view.scrollTop - view.clientHeight < 40;
+    });
 
   return (
-    <div ref={scroller} class="console-body" onWheel={onUserScroll} onTouchMove={onUserScroll} onPointerUp={onUserScroll} onKeyUp={onUserScroll}>
+    <div
+      ref={scroller}
+      class="console-body"
+      onWheel={onUserScroll}
+      onTouchMove={onUserScroll}
+      onPointerUp={onUserScroll}
+      onKeyUp={onUserScroll}
+    >
       {!session && !problem && <p class="placeholder">{words.idle}</p>}
       {output?.isCut && <p class="note">{words.cut}</p>}
-      <div role="log" aria-label={words.title} tabIndex={0} class={output && output.length > LONG_OUTPUT ? "long" : undefined}>
-        {diagnostics.map((diagnostic) => <DiagnosticNote workspace={workspace} diagnostic={diagnostic} />)}
+      <div
+        role="log"
+        aria-label={words.title}
+        tabIndex={0}
+        class={output && output.length > LONG_OUTPUT ? "long" : undefined}
+      >
+        {diagnostics.map((diagnostic) => (
+          <DiagnosticNote workspace={workspace} diagnostic={diagnostic} />
+        ))}
         {output?.blocks.map((block) => (
-          <Lines key={block.id} workspace={workspace} block={block} length={block.length} isFuture={cursor !== undefined && block.seq > cursor} />
+          <Lines
+            key={block.id}
+            workspace={workspace}
+            block={block}
+            length={block.length}
+            isFuture={cursor !== undefined && block.seq > cursor}
+          />
         ))}
         {problem && <ProblemNote workspace={workspace} problem={problem} />}
       </div>
@@ -93,13 +126,33 @@ function Log({ workspace }: { workspace: Workspace }) {
   );
 }
 
-function Lines({ workspace, block, length, isFuture }: { workspace: Workspace; block: Block; length: number; isFuture: boolean }) {
+function Lines({
+  workspace,
+  block,
+  length,
+  isFuture,
+}: {
+  workspace: Workspace;
+  block: Block;
+  length: number;
+  isFuture: boolean;
+}) {
   const pieces = useMemo(
-    () => block.pieces.map(({ stream, text }) => <span class={stream}><SourceLinks workspace={workspace} text={text} /></span>),
+    () =>
+      block.pieces.map(({ stream, text }) => (
+        <span class={stream}>
+          <SourceLinks workspace={workspace} text={text} />
+        </span>
+      )),
     [block, length],
   );
-  const moveHere = (event: MouseEvent) => getSelection()?.isCollapsed && event.detail === 1 && workspace.focus.moveTo(block.seq);
-  return <div class={isFuture ? "block future" : "block"} data-step={block.step || undefined} onClick={moveHere}>{pieces}</div>;
+  const moveHere = (event: MouseEvent) =>
+    getSelection()?.isCollapsed && event.detail === 1 && workspace.focus.moveTo(block.seq);
+  return (
+    <div class={isFuture ? "block future" : "block"} data-step={block.step || undefined} onClick={moveHere}>
+      {pieces}
+    </div>
+  );
 }
 
 /** Points from “X cannot be cast to X” to its explanation. */
@@ -111,7 +164,10 @@ function CastHint({ workspace, session }: { workspace: Workspace; session: Sessi
   if (!record) return null;
   return (
     <p class="note">
-      {text.console.twoCopies(record.name)} <button type="button" onClick={() => workspace.focus.choose(record)}>{text.inspector.why}</button>
+      {text.console.twoCopies(record.name)}{" "}
+      <button type="button" onClick={() => workspace.focus.choose(record)}>
+        {text.inspector.why}
+      </button>
     </p>
   );
 }
@@ -145,8 +201,18 @@ function Input({ session }: { session: Session }) {
 
   return (
     <form class={isAwaited ? "stdin-form awaited" : "stdin-form"} onSubmit={send}>
-      <input ref={field} aria-label={words.input} placeholder={words.inputHint} autocomplete="off" autocapitalize="off" spellcheck={false} onPaste={sendPastedLines} />
-      <button type="button" class="quiet" onClick={() => session.program.closeStdin()}>{words.endInput}</button>
+      <input
+        ref={field}
+        aria-label={words.input}
+        placeholder={words.inputHint}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+        onPaste={sendPastedLines}
+      />
+      <button type="button" class="quiet" onClick={() => session.program.closeStdin()}>
+        {words.endInput}
+      </button>
     </form>
   );
 }

@@ -48,7 +48,9 @@ export function Inspector(props: Props) {
 
 /** Asks the VM again whenever it has moved on. */
 function useInspection(session: Session, classId: number | undefined): ClassInspection | undefined {
-  const [answer, setAnswer] = useState<{ session: Session; classId: number; inspection?: ClassInspection } | undefined>(undefined);
+  const [answer, setAnswer] = useState<{ session: Session; classId: number; inspection?: ClassInspection } | undefined>(
+    undefined,
+  );
   useEffect(() => {
     if (classId === undefined) return undefined;
     let isWanted = true;
@@ -62,22 +64,33 @@ function useInspection(session: Session, classId: number | undefined): ClassInsp
 function Why({ workspace, session, record }: Props) {
   const { trace } = session.recorded.value;
   const shadows = useMemo(
-    () => [...shadowsOf(session.project)].flatMap(([entry, hidden]) => hidden.map((shadow): [string, Shadow] => [entry, shadow])),
+    () =>
+      [...shadowsOf(session.project)].flatMap(([entry, hidden]) =>
+        hidden.map((shadow): [string, Shadow] => [entry, shadow]),
+      ),
     [session],
   );
   return (
     <ul class="why">
-      {explain(record, trace, useText(), { isLive: session.isLive, shadows }).map(({ tone, sentence, details = [] }) => (
-        <li class={tone}>
-          <SourceLinks workspace={workspace} text={sentence} />
-          {details.map((detail) => <code>{detail}</code>)}
-        </li>
-      ))}
+      {explain(record, trace, useText(), { isLive: session.isLive, shadows }).map(
+        ({ tone, sentence, details = [] }) => (
+          <li class={tone}>
+            <SourceLinks workspace={workspace} text={sentence} />
+            {details.map((detail) => (
+              <code>{detail}</code>
+            ))}
+          </li>
+        ),
+      )}
     </ul>
   );
 }
 
-function Fields({ workspace, record, inspection }: Props & { moment: unknown; inspection: ClassInspection | undefined }) {
+function Fields({
+  workspace,
+  record,
+  inspection,
+}: Props & { moment: unknown; inspection: ClassInspection | undefined }) {
   const words = useText().inspector;
   const cursor = workspace.focus.cursor.value;
   const { prepare, initialized } = record.first;
@@ -89,12 +102,19 @@ function Fields({ workspace, record, inspection }: Props & { moment: unknown; in
   return (
     <table>
       <thead>
-        <tr><th>{words.field}</th><th>{words.prepared}</th><th>{words.now}</th></tr>
+        <tr>
+          <th>{words.field}</th>
+          <th>{words.prepared}</th>
+          <th>{words.now}</th>
+        </tr>
       </thead>
       <tbody>
         {prepare.event.statics.map(({ name, type, value, constant }, index) => (
           <tr>
-            <td><span class="muted">{type.replace(/^java\.lang\./, "")}</span> {name} {constant && <span class="tag">{words.constant}</span>}</td>
+            <td>
+              <span class="muted">{type.replace(/^java\.lang\./, "")}</span> {name}{" "}
+              {constant && <span class="tag">{words.constant}</span>}
+            </td>
             <td>{value}</td>
             <td class={now[index]?.value === value ? undefined : "changed"}>{now[index]?.value}</td>
           </tr>
@@ -109,18 +129,27 @@ function Pool({ inspection }: { inspection: ClassInspection }) {
   return (
     <table>
       <thead>
-        <tr><th>#</th><th>{words.symbol}</th><th>{words.reference}</th></tr>
+        <tr>
+          <th>#</th>
+          <th>{words.symbol}</th>
+          <th>{words.reference}</th>
+        </tr>
       </thead>
       <tbody>
-        {inspection.constantPool.filter(({ tag }) => tag !== "Utf8" && tag !== "NameAndType").map(({ index, tag, symbol, resolved, target, targetLoader }) => (
-          <tr>
-            <td class="muted nowrap">{index}</td>
-            <td><span class="muted">{tag}</span> {symbol}</td>
-            <td class={resolved ? "changed nowrap" : "muted nowrap"} title={target}>
-              {resolved !== undefined && (resolved ? words.direct : words.symbolic)} {targetLoader && <LoaderTag loader={targetLoader} />}
-            </td>
-          </tr>
-        ))}
+        {inspection.constantPool
+          .filter(({ tag }) => tag !== "Utf8" && tag !== "NameAndType")
+          .map(({ index, tag, symbol, resolved, target, targetLoader }) => (
+            <tr>
+              <td class="muted nowrap">{index}</td>
+              <td>
+                <span class="muted">{tag}</span> {symbol}
+              </td>
+              <td class={resolved ? "changed nowrap" : "muted nowrap"} title={target}>
+                {resolved !== undefined && (resolved ? words.direct : words.symbolic)}{" "}
+                {targetLoader && <LoaderTag loader={targetLoader} />}
+              </td>
+            </tr>
+          ))}
       </tbody>
     </table>
   );
@@ -130,12 +159,18 @@ function Bytecode({ workspace, record, inspection }: Props & { inspection: Class
   const words = useText().inspector;
   const file = workspace.sourceOf(record.name);
   const resolved = new Set(inspection.constantPool.filter((entry) => entry.resolved).map(({ index }) => index));
-  const lineLink = (line: number) => (file ? <Link onFollow={() => workspace.open(file, line)}>{words.line(line)}</Link> : words.line(line));
+  const lineLink = (line: number) =>
+    file ? <Link onFollow={() => workspace.open(file, line)}>{words.line(line)}</Link> : words.line(line);
   return (
     <table class="bytecode">
       {inspection.methods.map(({ name, descriptor, code }) => (
         <tbody>
-          <tr><th colSpan={3} scope="rowgroup">{name}{descriptor}</th></tr>
+          <tr>
+            <th colSpan={3} scope="rowgroup">
+              {name}
+              {descriptor}
+            </th>
+          </tr>
           {code.map(({ offset, text, line, poolIndex }, index) => (
             <tr>
               <td class="muted nowrap">{offset}</td>

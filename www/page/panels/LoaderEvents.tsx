@@ -14,7 +14,11 @@ import { EventList, Timeline } from "./Timeline.tsx";
 const VIEWS = ["timeline", "list"] as const;
 
 function exportEvents({ steps }: Trace): void {
-  saveFile("loader-events.jsonl", steps.map(({ event }) => `${JSON.stringify(event)}\n`), "application/jsonl");
+  saveFile(
+    "loader-events.jsonl",
+    steps.map(({ event }) => `${JSON.stringify(event)}\n`),
+    "application/jsonl",
+  );
 }
 
 export function LoaderEvents({ workspace, onStep }: { workspace: Workspace; onStep: () => void }) {
@@ -33,16 +37,42 @@ export function LoaderEvents({ workspace, onStep }: { workspace: Workspace; onSt
       <LoaderTree workspace={workspace} />
       <div class="bar filters">
         <Tabs label={words.views} tabs={VIEWS.map((id) => [id, words[id]])} selected={view} onSelect={setView} />
-        <input type="search" aria-label={words.search} placeholder={words.search} value={focus.search.value} onInput={({ currentTarget }) => (focus.search.value = currentTarget.value)} />
-        <KindSelect label={words.kind} any={words.allKinds} value={focus.kind.value} onChange={(kind) => (focus.kind.value = kind)} />
+        <input
+          type="search"
+          aria-label={words.search}
+          placeholder={words.search}
+          value={focus.search.value}
+          onInput={({ currentTarget }) => (focus.search.value = currentTarget.value)}
+        />
+        <KindSelect
+          label={words.kind}
+          any={words.allKinds}
+          value={focus.kind.value}
+          onChange={(kind) => (focus.kind.value = kind)}
+        />
         <label>
-          <input type="checkbox" checked={focus.showsJdk.value} onChange={({ currentTarget }) => (focus.showsJdk.value = currentTarget.checked)} />
+          <input
+            type="checkbox"
+            checked={focus.showsJdk.value}
+            onChange={({ currentTarget }) => (focus.showsJdk.value = currentTarget.checked)}
+          />
           {words.jdk}
         </label>
-        <IconButton icon="download" label={words.export} disabled={!hasEvents} onClick={() => session && exportEvents(session.trace)} />
+        <IconButton
+          icon="download"
+          label={words.export}
+          disabled={!hasEvents}
+          onClick={() => session && exportEvents(session.trace)}
+        />
       </div>
       <div class="event-view" role="tabpanel" aria-label={words[view]}>
-        {isEmpty ? <p class="placeholder">{hasEvents && !session.isLive ? words.none : words.idle}</p> : view === "timeline" ? <Timeline workspace={workspace} /> : <EventList workspace={workspace} />}
+        {isEmpty ? (
+          <p class="placeholder">{hasEvents && !session.isLive ? words.none : words.idle}</p>
+        ) : view === "timeline" ? (
+          <Timeline workspace={workspace} />
+        ) : (
+          <EventList workspace={workspace} />
+        )}
       </div>
       {!!session?.trace.dropped && <p class="note">{words.dropped(session.trace.dropped)}</p>}
       {hasEvents && <Scrubber workspace={workspace} />}

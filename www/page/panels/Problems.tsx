@@ -19,7 +19,11 @@ function Fixes({ workspace, fixes, source }: { workspace: Workspace; fixes: Fix[
   if (offered.length === 0) return null;
   return (
     <div class="fixes">
-      {offered.map((fix) => <button type="button" onClick={() => workspace.applyFix(fix, source)}>{fixLabel(fix, text)}</button>)}
+      {offered.map((fix) => (
+        <button type="button" onClick={() => workspace.applyFix(fix, source)}>
+          {fixLabel(fix, text)}
+        </button>
+      ))}
     </div>
   );
 }

@@ -12,11 +12,27 @@ const MAX_SUGGESTIONS = 200;
 
 type Kind = LoaderEvent["kind"];
 
-export function KindSelect({ label, any, value, onChange }: { label: string; any: string; value: Kind | ""; onChange: (kind: Kind | "") => void }) {
+export function KindSelect({
+  label,
+  any,
+  value,
+  onChange,
+}: {
+  label: string;
+  any: string;
+  value: Kind | "";
+  onChange: (kind: Kind | "") => void;
+}) {
   return (
-    <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value as Kind | "")}>
+    <select
+      aria-label={label}
+      value={value}
+      onChange={({ currentTarget }) => onChange(currentTarget.value as Kind | "")}
+    >
       <option value="">{any}</option>
-      {Object.entries(useText().kind).map(([kind, name]) => <option value={kind}>{name}</option>)}
+      {Object.entries(useText().kind).map(([kind, name]) => (
+        <option value={kind}>{name}</option>
+      ))}
     </select>
   );
 }
@@ -48,13 +64,24 @@ export function Stepper({ workspace, onStep }: { workspace: Workspace; onStep: (
         list={listId}
         spellcheck={false}
         value={condition.class ?? ""}
-        onInput={({ currentTarget }) => (workspace.pauseCondition.value = { ...condition, class: currentTarget.value.trim() || undefined })}
+        onInput={({ currentTarget }) =>
+          (workspace.pauseCondition.value = { ...condition, class: currentTarget.value.trim() || undefined })
+        }
       />
-      <datalist id={listId}>{own.map(([name]) => <option value={name} />)}</datalist>
+      <datalist id={listId}>
+        {own.map(([name]) => (
+          <option value={name} />
+        ))}
+      </datalist>
       {state === "paused" ? (
         <IconButton icon="run" label={words.resume} onClick={() => session?.program.resume()} />
       ) : (
-        <IconButton icon="pause" label={words.pause} disabled={state === "ended" || state === "starting"} onClick={() => void session?.program.pause()} />
+        <IconButton
+          icon="pause"
+          label={words.pause}
+          disabled={state === "ended" || state === "starting"}
+          onClick={() => void session?.program.pause()}
+        />
       )}
     </div>
   );
@@ -72,7 +99,8 @@ export function Scrubber({ workspace }: { workspace: Workspace }) {
 
   useEffect(() => {
     if (cursor === undefined) setPlaying(false);
-    const timer = isPlaying && cursor !== undefined ? setTimeout(() => moveTo(position + 1), REPLAY_STEP_MS) : undefined;
+    const timer =
+      isPlaying && cursor !== undefined ? setTimeout(() => moveTo(position + 1), REPLAY_STEP_MS) : undefined;
     return () => clearTimeout(timer);
   }, [isPlaying, cursor]);
 
@@ -83,7 +111,12 @@ export function Scrubber({ workspace }: { workspace: Workspace }) {
 
   return (
     <div class="scrubber">
-      <IconButton icon={isPlaying ? "pause" : "replay"} label={isPlaying ? text.events.pauseReplay : text.events.replay} disabled={steps.length === 0} onClick={toggle} />
+      <IconButton
+        icon={isPlaying ? "pause" : "replay"}
+        label={isPlaying ? text.events.pauseReplay : text.events.replay}
+        disabled={steps.length === 0}
+        onClick={toggle}
+      />
       <input
         type="range"
         aria-label={text.events.position}

@@ -17,8 +17,15 @@ export function Timeline({ workspace }: { workspace: Workspace }) {
     const step = failure ?? first[phase];
     if (!step) return <span class="phase" />;
     const { event, number } = step;
-    const isHollow = event.kind === "verify" ? event.result === "skipped" : event.kind === "initialize" && !first.initialized;
-    const states = { failed: failure, hollow: isHollow, future: event.seq > cursor, current: step === current, small: number === 0 };
+    const isHollow =
+      event.kind === "verify" ? event.result === "skipped" : event.kind === "initialize" && !first.initialized;
+    const states = {
+      failed: failure,
+      hollow: isHollow,
+      future: event.seq > cursor,
+      current: step === current,
+      small: number === 0,
+    };
     const name = failure ? `${text.kind[phase]} ${text.events.failed}` : text.kind[phase];
     const moveHere = (click: Event) => {
       click.stopPropagation();
@@ -41,7 +48,13 @@ export function Timeline({ workspace }: { workspace: Workspace }) {
 
   function row(record: ClassRecord) {
     const { name, loader, journey, first } = record;
-    const absence = first.error ? `${text.kind.load} ${text.events.failed}` : isLive ? text.events.notYetLoaded : journey ? text.events.notFound : text.events.neverLoaded;
+    const absence = first.error
+      ? `${text.kind.load} ${text.events.failed}`
+      : isLive
+        ? text.events.notYetLoaded
+        : journey
+          ? text.events.notFound
+          : text.events.neverLoaded;
     return (
       <div class={`timeline-row ${loaderColour(loader)}`}>
         <span class="who">
@@ -56,11 +69,22 @@ export function Timeline({ workspace }: { workspace: Workspace }) {
   const header = (
     <div class="timeline-row heading" aria-hidden="true">
       <span class="who">{text.events.class}</span>
-      {PHASES.map((phase) => <span>{text.kind[phase]}</span>)}
+      {PHASES.map((phase) => (
+        <span>{text.kind[phase]}</span>
+      ))}
     </div>
   );
   const selected = chosen ? rows.indexOf(chosen) : -1;
-  return <VirtualList label={text.events.timeline} items={rows} selected={selected} header={header} row={row} onSelect={(record) => focus.choose(record)} />;
+  return (
+    <VirtualList
+      label={text.events.timeline}
+      items={rows}
+      selected={selected}
+      header={header}
+      row={row}
+      onSelect={(record) => focus.choose(record)}
+    />
+  );
 }
 
 /** Every event, in order. */
@@ -73,12 +97,20 @@ export function EventList({ workspace }: { workspace: Workspace }) {
     const description = describeEvent(event, text);
     return (
       <div class="event-row" title={`${event.time.toFixed(1)} ms · ${event.thread} · ${description}`}>
-        <span class="number">{number || ""}</span> <KindTag kind={event.kind} /> <ClassName name={event.class} /> <LoaderTag loader={event.loader} />{" "}
-        <span class="description">{description}</span>
+        <span class="number">{number || ""}</span> <KindTag kind={event.kind} /> <ClassName name={event.class} />{" "}
+        <LoaderTag loader={event.loader} /> <span class="description">{description}</span>
       </div>
     );
   }
 
   const selected = current ? indexAt(steps, current.event.seq) : -1;
-  return <VirtualList label={text.events.list} items={steps} selected={selected} row={row} onSelect={({ event }) => focus.moveTo(event.seq)} />;
+  return (
+    <VirtualList
+      label={text.events.list}
+      items={steps}
+      selected={selected}
+      row={row}
+      onSelect={({ event }) => focus.moveTo(event.seq)}
+    />
+  );
 }

@@ -9,7 +9,11 @@ export function loaderColour(loader: string | undefined): string {
 }
 
 export function LoaderTag({ loader }: { loader: string }) {
-  return <span class={`tag ${loaderColour(loader)}`} title={loader}>{loader.replace(/^.*[.$](?=\D)/, "")}</span>;
+  return (
+    <span class={`tag ${loaderColour(loader)}`} title={loader}>
+      {loader.replace(/^.*[.$](?=\D)/, "")}
+    </span>
+  );
 }
 
 /** When space is short the package gives way first. */

@@ -58,7 +58,8 @@ export const en = {
     link: "Link",
     copy: "Copy",
     copied: "Copied",
-    about: "The link holds your sources, class path and options. No server sees them, and it runs nothing until the reader asks.",
+    about:
+      "The link holds your sources, class path and options. No server sees them, and it runs nothing until the reader asks.",
     leftOut: "A link cannot carry uploaded binaries. Send these separately:",
     tooLarge: "This project has too much text for a link.",
     opened: "This project came from a link. Read it, then run it when you are ready.",
@@ -156,7 +157,8 @@ export const en = {
   /** Said before a problem's own message, which is English. */
   problem: {} as Partial<Record<Problem["code"], string>>,
   jarFailed: {
-    status: (url: string, status: number) => `${url} could not be fetched: the server answered ${status}. Check the address.`,
+    status: (url: string, status: number) =>
+      `${url} could not be fetched: the server answered ${status}. Check the address.`,
     blocked: (url: string) =>
       `${url} could not be fetched. Either the network is down, or its server does not allow this page to read it (CORS): ` +
       "it must send Access-Control-Allow-Origin.",
@@ -284,8 +286,10 @@ export const en = {
       main: () => "it is the main class",
       vm: () => "the JVM itself needs it",
     },
-    whichWasLoaded: (clause: string, name: string, cause: string) => `${clause}, and ${name} was requested because ${cause}`,
-    whichWasInitialized: (clause: string, name: string, cause: string) => `${clause}, and ${name} was initialized because ${cause}`,
+    whichWasLoaded: (clause: string, name: string, cause: string) =>
+      `${clause}, and ${name} was requested because ${cause}`,
+    whichWasInitialized: (clause: string, name: string, cause: string) =>
+      `${clause}, and ${name} was initialized because ${cause}`,
   },
 
   why: {
@@ -309,7 +313,8 @@ export const en = {
     namesakes: (name: string, loader: string, others: string[]) =>
       `${list(others)} also defined a class named ${name}. A class is its name and its loader, so that is a different class ` +
       `from this one in ${loader}, and a cast between them throws ClassCastException.`,
-    shadowed: (entry: string, by: string) => `The copy in ${entry} is shadowed: the built-in loaders search ${by} first.`,
+    shadowed: (entry: string, by: string) =>
+      `The copy in ${entry} is shadowed: the built-in loaders search ${by} first.`,
     failed: (phase: string, throwable: string) => `It failed to ${phase}, with ${throwable}. `,
     /** By the throwable's simple name. */
     meaning: {
@@ -319,11 +324,13 @@ export const en = {
       NoSuchMethodError: "It was compiled against another version of the class that it calls.",
       NoSuchFieldError: "It was compiled against another version of the class that it uses.",
       IncompatibleClassChangeError: "A class that it depends on has changed its kind or shape since it was compiled.",
-      IllegalAccessError: "It may not reach that member. Packages of the same name in two loaders are different packages.",
+      IllegalAccessError:
+        "It may not reach that member. Packages of the same name in two loaders are different packages.",
       UnsupportedClassVersionError: "It was compiled for a newer Java.",
       ClassFormatError: "Its bytes are not a well-formed class file.",
       ClassCircularityError: "It is its own supertype.",
-      LinkageError: "Either a loader defined one name twice, or two loaders disagree about a class that they must share.",
+      LinkageError:
+        "Either a loader defined one name twice, or two loaders disagree about a class that they must share.",
     } as Partial<Record<string, string>>,
   },
 };

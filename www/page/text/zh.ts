@@ -22,7 +22,13 @@ export const zh: typeof en = {
     title: "课程",
     tab: "本课",
     position: (n, of) => `第 ${n} 课，共 ${of} 课`,
-    chapters: { start: "入门", phases: "七个阶段", loaders: "内置加载器", initialization: "细看初始化", custom: "自定义加载器" },
+    chapters: {
+      start: "入门",
+      phases: "七个阶段",
+      loaders: "内置加载器",
+      initialization: "细看初始化",
+      custom: "自定义加载器",
+    },
     tryIt: "动手试试",
     apply: "替我修改",
     restore: "恢复本课原样",
@@ -176,7 +182,8 @@ export const zh: typeof en = {
   },
   jarFailed: {
     status: (url, status) => `无法获取 ${url}：服务器返回 ${status}。请检查地址。`,
-    blocked: (url) => `无法获取 ${url}。可能是网络不通，也可能是它的服务器不允许本页读取（CORS）：它必须发送 Access-Control-Allow-Origin。`,
+    blocked: (url) =>
+      `无法获取 ${url}。可能是网络不通，也可能是它的服务器不允许本页读取（CORS）：它必须发送 Access-Control-Allow-Origin。`,
   },
 
   events: {
@@ -310,11 +317,13 @@ export const zh: typeof en = {
     notFound: (name, cause) => `${name} 被请求过，但始终未能加载。请求的原因是：${cause}。`,
     beingLoaded: (name, cause) => `${name} 尚未加载。请求的原因是：${cause}。`,
     ownSearch: "由它自己的代码决定",
-    neverRequested: (name) => `${name} 从未加载：执行过的指令都不需要它，所以没有加载器被请求过。声明该类型的变量或读取它的常量都不算。`,
+    neverRequested: (name) =>
+      `${name} 从未加载：执行过的指令都不需要它，所以没有加载器被请求过。声明该类型的变量或读取它的常量都不算。`,
     notYetRequested: (name) => `到目前为止还没有代码需要 ${name}，所以没有加载器被请求过。`,
     initialized: (cause) => `它被初始化的原因是：${cause}。`,
     beganInitializing: (cause) => `它开始初始化的原因是：${cause}。`,
-    neverInitialized: "它从未初始化，所以静态块没有执行：没有代码创建它的实例、调用它的静态方法或使用它声明的静态字段。",
+    neverInitialized:
+      "它从未初始化，所以静态块没有执行：没有代码创建它的实例、调用它的静态方法或使用它声明的静态字段。",
     notYetInitialized: "它尚未初始化，静态块还没有执行。",
     waited: (thread, other) => `${other} 初始化它的期间，线程 ${thread} 只能等待。`,
     unloaded: "它的加载器、该加载器的类及其实例全都不可达之后，它被卸载了。",

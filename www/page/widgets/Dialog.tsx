@@ -4,7 +4,17 @@ import { useText } from "../text/context.ts";
 import { IconButton } from "./Icon.tsx";
 
 /** Modal for as long as it is rendered. */
-export function Dialog({ title, wide, onClose, children }: { title: string; wide?: boolean; onClose: () => void; children: ComponentChildren }) {
+export function Dialog({
+  title,
+  wide,
+  onClose,
+  children,
+}: {
+  title: string;
+  wide?: boolean;
+  onClose: () => void;
+  children: ComponentChildren;
+}) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -14,7 +24,13 @@ export function Dialog({ title, wide, onClose, children }: { title: string; wide
     return () => element?.close();
   }, []);
   return (
-    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={titleId} onCancel={onClose} onMouseDown={({ target }) => target === dialog.current && onClose()}>
+    <dialog
+      ref={dialog}
+      class={wide ? "wide" : undefined}
+      aria-labelledby={titleId}
+      onCancel={onClose}
+      onMouseDown={({ target }) => target === dialog.current && onClose()}
+    >
       <div>
         <div class="dialog-title">
           <h2 id={titleId}>{title}</h2>

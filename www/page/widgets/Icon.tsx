@@ -31,10 +31,24 @@ export function Icon({ name }: { name: IconName }) {
   );
 }
 
-export function IconButton(props: { icon: IconName; label: string; disabled?: boolean; pressed?: boolean; onClick: () => void }) {
+export function IconButton(props: {
+  icon: IconName;
+  label: string;
+  disabled?: boolean;
+  pressed?: boolean;
+  onClick: () => void;
+}) {
   const { icon, label, disabled, pressed, onClick } = props;
   return (
-    <button type="button" class="quiet square" aria-label={label} title={label} aria-pressed={pressed} disabled={disabled} onClick={onClick}>
+    <button
+      type="button"
+      class="quiet square"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );

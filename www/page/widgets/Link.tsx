@@ -8,5 +8,9 @@ export function Link({ onFollow, children }: { onFollow: () => void; children: C
     onFollow();
   }
 
-  return <a href="#" onClick={follow}>{children}</a>;
+  return (
+    <a href="#" onClick={follow}>
+      {children}
+    </a>
+  );
 }

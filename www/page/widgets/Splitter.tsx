@@ -34,7 +34,11 @@ export function Splitter({ variable, initial, edge }: Props) {
       onPointerMove={({ currentTarget: handle, pointerId, clientX, clientY }) => {
         const box = handle.hasPointerCapture(pointerId) && handle.parentElement?.getBoundingClientRect();
         if (!box) return;
-        const shares = { left: (clientX - box.left) / box.width, right: (box.right - clientX) / box.width, bottom: (box.bottom - clientY) / box.height };
+        const shares = {
+          left: (clientX - box.left) / box.width,
+          right: (box.right - clientX) / box.width,
+          bottom: (box.bottom - clientY) / box.height,
+        };
         resize(handle, 100 * shares[edge]);
       }}
       onKeyDown={(event) => {

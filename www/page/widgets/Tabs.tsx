@@ -32,7 +32,14 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect }: Pro
   return (
     <div ref={list} class="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
       {tabs.map(([id, title]) => (
-        <button key={id} type="button" role="tab" aria-selected={id === selected} tabIndex={id === selected ? 0 : -1} onClick={() => onSelect(id)}>
+        <button
+          key={id}
+          type="button"
+          role="tab"
+          aria-selected={id === selected}
+          tabIndex={id === selected ? 0 : -1}
+          onClick={() => onSelect(id)}
+        >
           {title}
         </button>
       ))}

@@ -24,7 +24,9 @@ export function VirtualList<Item>({ label, items, selected, header, row, onSelec
   const [pageRows, setPageRows] = useState(0);
 
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => setPageRows(Math.ceil((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT)));
+    const observer = new ResizeObserver(() =>
+      setPageRows(Math.ceil((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT)),
+    );
     if (scroller.current) observer.observe(scroller.current);
     return () => observer.disconnect();
   }, []);
@@ -37,7 +39,14 @@ export function VirtualList<Item>({ label, items, selected, header, row, onSelec
   }, [selected]);
 
   function onKeyDown(event: KeyboardEvent) {
-    const moves: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, PageUp: -pageRows, PageDown: pageRows, Home: -Infinity, End: Infinity };
+    const moves: Record<string, number> = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -pageRows,
+      PageDown: pageRows,
+      Home: -Infinity,
+      End: Infinity,
+    };
     const move = moves[event.key];
     const item = move === undefined ? undefined : items[Math.max(0, Math.min(items.length - 1, selected + move))];
     if (item === undefined) return;
@@ -48,7 +57,11 @@ export function VirtualList<Item>({ label, items, selected, header, row, onSelec
   const first = Math.max(0, Math.min(topRow, items.length - pageRows) - MARGIN_ROWS);
   const shown = items.slice(first, first + pageRows + 2 * MARGIN_ROWS);
   return (
-    <div ref={scroller} class="virtual-list" onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}>
+    <div
+      ref={scroller}
+      class="virtual-list"
+      onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+    >
       {header}
       <div
         role="listbox"
