@@ -45,7 +45,44 @@ pure! {
         J2D f64_convert_i64_s, F2D f64_promote_f32, DFromBits f64_reinterpret_i64;
 }
 
+macro_rules! in_lanes {
+    ($($($name:ident)|+ $method:ident),+) => {
+        impl Pure {
+            pub fn has_lanes(self) -> bool {
+                matches!(self, Pure::ToByte | Pure::ToShort $($(| Pure::$name)+)+)
+            }
+
+            /// Where a vector has two lanes, those of four bytes lie in its lower half.
+            pub fn encode_in_lanes(self, sink: &mut InstructionSink) {
+                match self {
+                    Pure::ToByte => sink.i32_const(24).i32x4_shl().i32_const(24).i32x4_shr_s(),
+                    Pure::ToShort => sink.i32_const(16).i32x4_shl().i32_const(16).i32x4_shr_s(),
+                    $($(Pure::$name)|+ => sink.$method(),)+
+                    _ => unreachable!("{self:?} has no lanes"),
+                };
+            }
+        }
+    };
+}
+
+in_lanes! {
+    Eq i32x4_eq, Lt i32x4_lt_s, Add i32x4_add, Sub i32x4_sub, Mul i32x4_mul, AddJ i64x2_add, SubJ i64x2_sub,
+    MulJ i64x2_mul, And | AndJ v128_and, Or | OrJ v128_or, Xor | XorJ v128_xor, Shl i32x4_shl, Shr i32x4_shr_s,
+    Ushr i32x4_shr_u, ShlJ i64x2_shl, ShrJ i64x2_shr_s, UshrJ i64x2_shr_u,
+    AddF f32x4_add, SubF f32x4_sub, MulF f32x4_mul, DivF f32x4_div, NegF f32x4_neg, AbsF f32x4_abs, MinF f32x4_min,
+    MaxF f32x4_max, AddD f64x2_add, SubD f64x2_sub, MulD f64x2_mul, DivD f64x2_div, NegD f64x2_neg, AbsD f64x2_abs,
+    MinD f64x2_min, MaxD f64x2_max, Sqrt f64x2_sqrt, Floor f64x2_floor, Ceil f64x2_ceil, Rint f64x2_nearest,
+    Extend i64x2_extend_low_i32x4_s, I2F f32x4_convert_i32x4_s, I2D f64x2_convert_low_i32x4_s,
+    F2I i32x4_trunc_sat_f32x4_s, D2I i32x4_trunc_sat_f64x2_s_zero, F2D f64x2_promote_low_f32x4,
+    D2F f32x4_demote_f64x2_zero
+}
+
 impl Pure {
+    pub fn is_shift(self) -> bool {
+        use Pure::*;
+        matches!(self, Shl | Shr | Ushr | ShlJ | ShrJ | UshrJ)
+    }
+
     pub fn is_comparison(self) -> bool {
         self as u8 <= Pure::LeD as u8
     }

@@ -94,6 +94,9 @@ impl Emitter<'_> {
                     self.load_cell(&self.vm.get().regs.fuel);
                     self.sink().local_set(FUEL);
                 }
+                if let Some(plan) = self.vector_loops[cfg.loop_of[block]].clone() {
+                    self.vector_loop(&plan);
+                }
                 self.sink().loop_(BlockType::Empty);
                 self.depth += 1;
                 self.loop_labels[block] = self.depth;

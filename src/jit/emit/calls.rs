@@ -15,7 +15,8 @@ impl Emitter<'_> {
     /// so that the check of the Java stack also bounds the engine's.
     pub(super) fn callee_offset(&self, state: StateId) -> u32 {
         let innermost = self.graph.states[state].frame;
-        let least = ((80 + 8 * self.locals.counts.iter().sum::<u32>()) / 3).next_multiple_of(4);
+        let vector_bytes = self.vector_locals().map(|(count, _)| 16 * count).sum::<u32>();
+        let least = ((80 + 8 * self.locals.counts.iter().sum::<u32>() + vector_bytes) / 3).next_multiple_of(4);
         (innermost.offset + innermost.method.frame_size.get() + frame::HEADER_SIZE).max(least)
     }
 

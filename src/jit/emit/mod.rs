@@ -10,11 +10,15 @@ mod locals;
 pub mod module;
 mod nodes;
 mod objects;
+mod vectors;
+
+use std::rc::Rc;
 
 use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink, MemArg, ValType};
 
 use super::cfg::Cfg;
 use super::graph::{BlockId, Graph, Node, Operation};
+use super::optimize::vectorize::VectorLoop;
 use super::runtime::Helper;
 use super::unit::Unit;
 use crate::class::MethodRef;
@@ -51,6 +55,8 @@ struct Emitter<'a> {
     unit: Ptr<Unit>,
     neighbors: &'a [Neighbor],
     locals: Locals,
+    /// By loop.
+    vector_loops: Vec<Option<Rc<VectorLoop<'a>>>>,
     code: Vec<u8>,
     hints: Vec<BranchHint>,
     /// The number of open labels.
@@ -83,8 +89,6 @@ fn at(offset: u32) -> MemArg {
 /// Also gives `unit` its exits, call sites and constants.
 pub fn emit(vm: Vm, graph: &Graph, cfg: &Cfg, unit: Ptr<Unit>, neighbors: &[Neighbor]) -> Body {
     let locals = locals::assign(graph, cfg, RESERVED_LOCALS);
-    let mut declared = vec![(RESERVED_LOCALS - 2, ValType::I32)];
-    declared.extend(locals.counts.iter().zip(LOCAL_KINDS).map(|(&count, kind)| (count, wasm_type(kind))));
     let mut emitter = Emitter {
         vm,
         graph,
@@ -92,6 +96,7 @@ pub fn emit(vm: Vm, graph: &Graph, cfg: &Cfg, unit: Ptr<Unit>, neighbors: &[Neig
         unit,
         neighbors,
         locals,
+        vector_loops: cfg.loops.iter().map(|found| VectorLoop::of(graph, cfg, found).map(Rc::new)).collect(),
         code: Vec::new(),
         hints: Vec::new(),
         depth: 0,
@@ -107,6 +112,9 @@ pub fn emit(vm: Vm, graph: &Graph, cfg: &Cfg, unit: Ptr<Unit>, neighbors: &[Neig
     emitter.emit_blocks();
     emitter.emit_exits(&exits);
 
+    let mut declared = vec![(RESERVED_LOCALS - 2, ValType::I32)];
+    declared.extend(emitter.locals.counts.iter().zip(LOCAL_KINDS).map(|(&count, kind)| (count, wasm_type(kind))));
+    declared.extend(emitter.vector_locals());
     let mut function = Function::new(declared);
     let header = function.byte_len() as u32;
     emitter.hints.iter_mut().for_each(|hint| hint.branch_func_offset += header);

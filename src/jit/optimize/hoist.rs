@@ -59,6 +59,6 @@ fn hoist_from(graph: &mut Graph, cfg: &Cfg, found: &Loop, may_hoist_checks: bool
     }
 }
 
-fn is_outside(graph: &Graph, cfg: &Cfg, found: &Loop, value: Value) -> bool {
+pub(super) fn is_outside(graph: &Graph, cfg: &Cfg, found: &Loop, value: Value) -> bool {
     graph.nodes[value].is_constant() || !cfg.contains(found, graph.nodes[value].block)
 }

@@ -2,6 +2,7 @@
 
 mod escape;
 mod hoist;
+pub mod vectorize;
 
 use super::cfg::Cfg;
 use super::graph::{Graph, NONE, Value, resolve};

@@ -1,4 +1,4 @@
-//! The memory beans: one pool, which is the whole heap, and its two collectors.
+//! The memory beans: a pool that is the whole heap, its two collectors, and a pool of class metadata.
 
 use std::cell::OnceCell;
 
@@ -8,12 +8,13 @@ use crate::throw::Result;
 use crate::vm::Vm;
 
 const POOL: &str = "sun/management/MemoryPoolImpl";
+const METASPACE: &str = "Metaspace";
 const YOUNG: &str = "Young Copying";
 const FULL: &str = "Full Compacting";
 const UNDEFINED: i64 = -1;
 
 #[derive(Default)]
-struct Beans(OnceCell<[Root; 3]>);
+struct Beans(OnceCell<[Root; 4]>);
 
 pub fn register(registry: &mut Registry) {
     registry
@@ -25,9 +26,11 @@ pub fn register(registry: &mut Registry) {
     registry
         .class(POOL)
         .resumable("getMemoryManagers0", |vm, _: Root| managers(vm))
-        .resumable("getUsage0", |vm: Vm, _: Root| heap_usage(vm, vm.heap.used()))
-        .resumable("getPeakUsage0", |vm: Vm, _: Root| heap_usage(vm, vm.heap.peak_used()))
-        .resumable("getCollectionUsage0", |vm: Vm, _: Root| heap_usage(vm, vm.heap.statistics().used_after_collection))
+        .resumable("getUsage0", |vm: Vm, pool: Root| pool_usage(vm, pool, vm.heap.used()))
+        .resumable("getPeakUsage0", |vm: Vm, pool: Root| pool_usage(vm, pool, vm.heap.peak_used()))
+        .resumable("getCollectionUsage0", |vm: Vm, pool: Root| {
+            pool_usage(vm, pool, vm.heap.statistics().used_after_collection)
+        })
         .leaf("resetPeakUsage0", |vm: Vm, _: Obj| {
             vm.heap.reset_peak();
             Ok(())
@@ -48,8 +51,17 @@ fn collections(vm: Vm, collector: Obj) -> (u64, u64) {
 }
 
 async fn memory_usage(vm: Vm, _: Root, of_heap: bool) -> Result<Root> {
-    let metadata = vm.metadata_used() as i64;
-    if of_heap { heap_usage(vm, vm.heap.used()).await } else { usage(vm, metadata, metadata, UNDEFINED).await }
+    if of_heap { heap_usage(vm, vm.heap.used()).await } else { metadata_usage(vm).await }
+}
+
+/// Of metadata, only the present use is known.
+async fn pool_usage(vm: Vm, pool: Root, heap_used: u32) -> Result<Root> {
+    if pool.get().get("isHeap") { heap_usage(vm, heap_used).await } else { metadata_usage(vm).await }
+}
+
+async fn metadata_usage(vm: Vm) -> Result<Root> {
+    let (used, limit) = (vm.metadata_used() as i64, vm.options.borrow().max_metaspace);
+    usage(vm, used, used, limit.map_or(UNDEFINED, |limit| used.max(limit as i64))).await
 }
 
 async fn heap_usage(vm: Vm, used: u32) -> Result<Root> {
@@ -62,15 +74,19 @@ async fn usage(vm: Vm, used: i64, committed: i64, max: i64) -> Result<Root> {
     vm.construct(class, "(JJJJ)V", (UNDEFINED, used, committed, max)).await
 }
 
-/// The pool, then the collectors.
-async fn beans(vm: Vm) -> Result<[Root; 3]> {
+/// The pools, then the collectors.
+async fn beans(vm: Vm) -> Result<[Root; 4]> {
     if let Some(beans) = vm.local::<Beans>().0.get().cloned() {
         return Ok(beans);
     }
-    let arguments = (vm.new_string("Heap")?.root(), true, UNDEFINED, UNDEFINED);
-    let pool = vm.construct(vm.boot_class(POOL).await?, "(Ljava/lang/String;ZJJ)V", arguments).await?;
-    let made = [pool, collector(vm, YOUNG).await?, collector(vm, FULL).await?];
+    let made =
+        [pool(vm, "Heap").await?, pool(vm, METASPACE).await?, collector(vm, YOUNG).await?, collector(vm, FULL).await?];
     Ok(vm.local::<Beans>().0.get_or_init(|| made).clone())
+}
+
+async fn pool(vm: Vm, name: &str) -> Result<Root> {
+    let arguments = (vm.new_string(name)?.root(), name != METASPACE, UNDEFINED, UNDEFINED);
+    vm.construct(vm.boot_class(POOL).await?, "(Ljava/lang/String;ZJJ)V", arguments).await
 }
 
 async fn collector(vm: Vm, name: &str) -> Result<Root> {
@@ -79,11 +95,11 @@ async fn collector(vm: Vm, name: &str) -> Result<Root> {
 }
 
 async fn pools(vm: Vm) -> Result<Root> {
-    let [pool, ..] = beans(vm).await?;
-    vm.reference_array_from(vm.library_class("java/lang/management/MemoryPoolMXBean"), [pool]).map(Obj::root)
+    let [pools @ .., _, _] = beans(vm).await?;
+    vm.reference_array_from(vm.library_class("java/lang/management/MemoryPoolMXBean"), pools).map(Obj::root)
 }
 
 async fn managers(vm: Vm) -> Result<Root> {
-    let [_, collectors @ ..] = beans(vm).await?;
+    let [_, _, collectors @ ..] = beans(vm).await?;
     vm.reference_array_from(vm.library_class("java/lang/management/MemoryManagerMXBean"), collectors).map(Obj::root)
 }

@@ -49,6 +49,10 @@ public class Main {
         System.out.println("memory: " + (collections() > collections) + " " + (heap.getUsed() > 0 && heap.getUsed() <= heap.getMax())
             + " " + ManagementFactory.getMemoryPoolMXBeans().stream().allMatch(pool -> pool.getPeakUsage().getUsed() >= 0));
 
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+            if (pool.getName().equals("Metaspace")) System.out.println(pool.getType() + " " + (pool.getUsage().getUsed() > 0) + " " + pool.getUsage().getMax());
+        }
+
         ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
         long unloaded = classes.getUnloadedClassCount();
         new ByteLoader().copy("Main").loadClass("Main");

@@ -12,6 +12,8 @@ public class Main {
         }
         System.out.println(Math.sin(Math.PI) + " " + Math.cos(Math.PI / 2) + " " + Math.tan(Math.PI / 4) + " " + Math.pow(10, 22));
 
+        for (double x : inputs) System.out.println(Math.cbrt(x) + " " + Math.tanh(x) + " " + Math.cbrt(x + 5) + " " + Math.tanh(x / 64));
+
         Random random = new Random(3);
         int hash = 0;
         for (int bits = 33; bits < 700; bits += 29) {
