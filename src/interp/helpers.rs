@@ -27,6 +27,26 @@ pub(super) fn compare<T: PartialOrd>(left: T, right: T) -> i32 {
     i32::from(left > right) + i32::from(left >= right) - 1
 }
 
+/// JVMS 6.5 `drem`. Wasm has no such instruction, and Rust's `%` takes a step for each bit of the quotient.
+#[inline(never)]
+pub extern "C" fn remainder(dividend: f64, divisor: f64) -> f64 {
+    const FRACTION_BITS: u64 = 52;
+    let split =
+        |x: f64| (x.abs().to_bits() >> FRACTION_BITS, x.to_bits() % (1 << FRACTION_BITS) + (1 << FRACTION_BITS));
+    let ((mut exponent, mut rest), (last_exponent, modulus)) = (split(dividend), split(divisor));
+    if !dividend.is_finite() || last_exponent <= FRACTION_BITS || exponent < last_exponent {
+        return dividend % divisor;
+    }
+    loop {
+        let shift = (exponent - last_exponent).min(63 - FRACTION_BITS);
+        (rest, exponent) = ((rest << shift) % modulus, exponent - shift);
+        if exponent == last_exponent {
+            let last_place = f64::from_bits((last_exponent - FRACTION_BITS) << FRACTION_BITS);
+            return (rest as i64 as f64 * last_place).copysign(dividend);
+        }
+    }
+}
+
 #[inline(never)]
 pub(super) fn switch_target(pc: Addr, key: i32) -> Addr {
     let (default, cases) = Code::switch_cases(&Insn::at(pc));
@@ -144,6 +164,23 @@ impl Vm {
         match self.exit_monitor(object) {
             Ok(()) => at.complete(Kind::Void, 0),
             Err(throw) => self.raise(throw, at),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn remainder_is_exact() {
+        let edges = [0.0, 1.0, 7.25, 360.0, 1e9 + 7.0, 5e-324, f64::MIN_POSITIVE, f64::MAX, f64::INFINITY, f64::NAN];
+        let scattered = (1..200_u64).map(|seed| f64::from_bits(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
+        let values: Vec<_> = edges.into_iter().chain(scattered).flat_map(|x| [x, -x, 0.1 * x]).collect();
+        for (&x, &y) in values.iter().flat_map(|x| values.iter().map(move |y| (x, y))) {
+            let (ours, expected) = (super::remainder(x, y), x % y);
+            assert!(
+                ours.to_bits() == expected.to_bits() || ours.is_nan() && expected.is_nan(),
+                "{x} % {y} is not {ours}"
+            );
         }
     }
 }

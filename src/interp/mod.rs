@@ -7,6 +7,7 @@ mod quicken;
 mod run;
 
 pub use calls::{handle_target, member_method};
+pub use helpers::remainder;
 pub use quicken::special_target;
 pub use run::interpret;
 

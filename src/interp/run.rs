@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use super::Next;
-use super::helpers::{Trap, compare, switch_target};
+use super::helpers::{Trap, compare, remainder, switch_target};
 use crate::class::{ClassRef, FieldRef, MethodRef};
 use crate::heap::Obj;
 use crate::heap::object::{ARRAY_DATA, ARRAY_LENGTH};
@@ -231,13 +231,13 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                 Op::SubF => binary!(f32, f32, |b, c| b - c),
                 Op::MulF => binary!(f32, f32, |b, c| b * c),
                 Op::DivF => binary!(f32, f32, |b, c| b / c),
-                Op::RemF => binary!(f32, f32, |b, c| b % c),
+                Op::RemF => binary!(f32, f32, |b, c| remainder(b.into(), c.into()) as f32),
                 Op::NegF => unary!(f32, |b| -b),
                 Op::AddD => binary!(f64, f64, |b, c| b + c),
                 Op::SubD => binary!(f64, f64, |b, c| b - c),
                 Op::MulD => binary!(f64, f64, |b, c| b * c),
                 Op::DivD => binary!(f64, f64, |b, c| b / c),
-                Op::RemD => binary!(f64, f64, |b, c| b % c),
+                Op::RemD => binary!(f64, f64, |b, c| remainder(b, c)),
                 Op::NegD => unary!(f64, |b| -b),
 
                 // Rust's casts saturate and send NaN to zero, as Java's do.

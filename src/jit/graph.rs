@@ -169,6 +169,8 @@ pub enum Reason {
     Hoisted,
     /// A throw, the end of the compiled loop, or the end of the fuel.
     Planned,
+    /// A loop has gone round without changing anything, so only another thread can end it.
+    Spinning,
     /// The stack has no room for the compiled frame.
     Entry,
     /// A callee threw, or the thread is being suspended.
@@ -176,6 +178,7 @@ pub enum Reason {
 }
 
 /// An interpreter frame, as the values that it would hold.
+#[derive(Clone)]
 pub struct State {
     /// The frame that it is inlined in.
     pub parent: Option<StateId>,

@@ -66,6 +66,10 @@ pub extern "C" fn leave(fp: Addr, site: Addr) -> u64 {
         }
         Reason::Call => vm.unwind(vm.take_thrown(), at),
         Reason::Entry => after_entry_check(vm, site, at),
+        Reason::Spinning => {
+            vm.end_time_slice();
+            after_poll(vm, at)
+        }
         _ if vm.regs.fuel.get() < 0 => after_poll(vm, at),
         Reason::Planned => Next::at(at),
         Reason::Unexpected | Reason::Hoisted => {

@@ -8,6 +8,7 @@
 use super::graph::{ALL_ELEMENTS, Aliases, IMMUTABLE};
 use crate::class::{ClassRef, MethodRef};
 use crate::heap::Obj;
+use crate::interp::remainder;
 use crate::mem::{Addr, Ptr};
 use crate::natives::accurate::{cos, exp, log, pow, sin};
 use crate::natives::{array_copy, bytes_equal, compare_latin1};
@@ -177,10 +178,6 @@ extern "C" fn copy_elements(source: Option<Obj>, from: i32, target: Option<Obj>,
 
 extern "C" fn identity_hash(object: Option<Obj>) -> i32 {
     object.map_or(0, Obj::identity_hash)
-}
-
-extern "C" fn remainder(dividend: f64, divisor: f64) -> f64 {
-    dividend % divisor
 }
 
 extern "C" fn multiply_high(left: i64, right: i64) -> i64 {

@@ -209,6 +209,11 @@ impl Vm {
         self.needs_attention() || now > scheduler.run_end.get() || has_rival && now >= scheduler.slice_end.get()
     }
 
+    /// The next [`Vm::poll`] lets any other thread run.
+    pub(crate) fn end_time_slice(self) {
+        self.scheduler.slice_end.set(0);
+    }
+
     /// Whether something other than time asks the thread to get back to the scheduler.
     #[inline(always)]
     pub(crate) fn needs_attention(self) -> bool {
@@ -319,7 +324,7 @@ impl Vm {
 
     /// Lets the other ready threads run first.
     pub async fn yield_now(self) {
-        self.scheduler.slice_end.set(0);
+        self.end_time_slice();
         self.checkpoint().await;
     }
 
@@ -329,7 +334,7 @@ impl Vm {
         let spins = self.scheduler.spins.get().wrapping_add(1);
         self.scheduler.spins.set(spins);
         if spins.is_multiple_of(SPINS_PER_TURN) && !self.scheduler.ready.borrow().is_empty() {
-            self.scheduler.slice_end.set(0);
+            self.end_time_slice();
             self.request_attention();
         }
     }

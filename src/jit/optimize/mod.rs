@@ -2,6 +2,7 @@
 
 mod escape;
 mod hoist;
+mod spinning;
 pub mod vectorize;
 
 use super::cfg::Cfg;
@@ -19,6 +20,7 @@ pub fn optimize(graph: &mut Graph, cfg: &Cfg, may_hoist_checks: bool) {
         clean_up(graph);
     }
     hoist::hoist_invariants(graph, cfg, may_hoist_checks);
+    spinning::leave_idle_loops(graph, cfg);
 }
 
 fn clean_up(graph: &mut Graph) {
