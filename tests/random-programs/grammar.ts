@@ -167,7 +167,7 @@ export const FORMS: Record<Type, Forms> = {
     [2, "($Node {==,!=} $Node)"],
     [2, "($Node.next == null)"],
     [3, "($Object instanceof {Node,Heavy,Shape,Square,String,Comparable,int[],Object[],Node[],Cloneable})"],
-    [2, "($Shape instanceof {Square,Circle,Ring,Polygon})"],
+    [2, "(((Shape) $Shape) instanceof {Square,Circle,Ring,Polygon})"],
     [1, "$String.{equals,startsWith,contains}($String)"],
     [1, "Arrays.equals($byte[], $byte[])"],
     [1, "(Integer.valueOf($int & 63) == Integer.valueOf($int & 63))"],
