@@ -69,7 +69,7 @@ impl Code {
         (0..insn.count.into()).for_each(|argument| visit(insn.argument(argument)));
     }
 
-    fn written_slots(&self, index: usize) -> std::ops::Range<u32> {
+    pub fn written_slots(&self, index: usize) -> std::ops::Range<u32> {
         let first = u32::from(self.insn(index).a);
         first..first + self.origins[index].result.slots()
     }

@@ -142,9 +142,10 @@ impl Code {
         let is_calling = progress == Progress::Calling;
         let (index, analysis) = (self.index_of(pc), self.analysis());
         let live = analysis.live_before(index + usize::from(is_calling));
-        let result = (is_calling && self.origins[index].result != Kind::Void).then(|| u32::from(self.insn(index).a));
+        // What is live after a call because the call writes it holds nothing yet.
+        let result = if is_calling { self.written_slots(index) } else { 0..0 };
         let is_root = |&slot: &u32| {
-            slot < self.locals || progress != Progress::Abandoned && live.contains(slot) && Some(slot) != result
+            slot < self.locals || progress != Progress::Abandoned && live.contains(slot) && !result.contains(&slot)
         };
         analysis.references_before(index).iter().filter(is_root).for_each(visit);
     }

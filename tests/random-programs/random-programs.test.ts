@@ -13,7 +13,7 @@ import { describe, it } from "node:test";
 import { chosen, compile, glassjar, hotspot, type Java, javas, root, transcript } from "../support/jvm.ts";
 import { randomProgram } from "./program.ts";
 
-const MODES = { int: ["-Xint"], default: [], comp: ["-Xcomp"] };
+const MODES = { int: ["-Xint"], default: [], comp: ["-Xcomp"], gc: ["-Xcomp", "-XX:+StressGC"] };
 const modes = Object.entries(MODES).filter(([name]) => chosen("MODES")?.includes(name) ?? true);
 
 for (const java of javas) {

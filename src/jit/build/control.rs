@@ -138,7 +138,7 @@ impl Builder {
         let Some((found, from)) = outline.cfg.loop_at(block).zip(self.block) else { return };
         let mut is_written = vec![false; code.slots as usize + 1];
         for index in outline.cfg.blocks_of(found).iter().flat_map(|&member| outline.instructions(member)) {
-            is_written[usize::from(code.insn(index).a)..][..code.origins[index].result.slots() as usize].fill(true);
+            code.written_slots(index).for_each(|slot| is_written[slot as usize] = true);
         }
         let header = self.new_block(&[from]);
         self.graph.blocks[header].before_loop = Some(self.state_here(Reason::Hoisted));

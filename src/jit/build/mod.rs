@@ -215,8 +215,7 @@ impl Builder {
     /// The frames while the present instruction waits for its callee.
     fn state_in_call(&mut self) -> StateId {
         let (code, index) = (self.scope().code.get(), self.scope().index);
-        let (analysis, first) = (code.analysis(), u32::from(code.insn(index).a));
-        let result = first..first + code.origins[index].result.slots();
+        let (analysis, result) = (code.analysis(), code.written_slots(index));
         let handlers: Vec<_> =
             code.handlers_at(index).map(|handler| analysis.live_before(handler.target as usize)).collect();
         let afterwards = analysis.live_before(index + 1);
