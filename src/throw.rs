@@ -115,5 +115,6 @@ impl From<Abrupt> for Throw {
     }
 }
 
+pub const ILLEGAL_MONITOR_STATE: &str = "java/lang/IllegalMonitorStateException";
 pub const OUT_OF_MEMORY: &str = "java/lang/OutOfMemoryError";
 pub const STACK_OVERFLOW: &str = "java/lang/StackOverflowError";

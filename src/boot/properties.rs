@@ -27,7 +27,7 @@ pub const PLATFORM: [(&str, &str); 14] = [
 const OF_BOTH: [(&str, &str); 12] = [
     ("user.language", "en"),
     ("user.country", "US"),
-    ("java.library.path", "/usr/lib"),
+    ("java.library.path", "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"),
     ("java.vm.specification.name", "Java Virtual Machine Specification"),
     ("java.vm.specification.vendor", "Oracle Corporation"),
     ("java.vm.name", "Glassjar"),

@@ -113,7 +113,9 @@ impl ClassRef {
         self.check_implements(resolved.class)?;
         let (name, descriptor) = (resolved.name(), resolved.descriptor());
         let mut declared = self.ancestors().filter_map(|class| class.declared_method(name, descriptor));
-        let selected = match declared.find(|method| !method.has_flag(access::PRIVATE | access::STATIC)) {
+        // Before nestmates, a private method was selected too, and then refused.
+        let passed_over = if self.vm.is_java8() { access::STATIC } else { access::PRIVATE | access::STATIC };
+        let selected = match declared.find(|method| !method.has_flag(passed_over)) {
             Some(method) if !method.has_flag(access::PUBLIC) => {
                 return Err(Throw::new("java/lang/IllegalAccessError", method.external_name()));
             }

@@ -7,7 +7,7 @@ use crate::heap::{LARGE_OBJECT, Obj};
 use crate::ir::{Code, INSN_SIZE, Insn, Op};
 use crate::mem::{self, Addr};
 use crate::thread::{Completion, Frame};
-use crate::throw::{Abrupt, Throw};
+use crate::throw::{Abrupt, ILLEGAL_MONITOR_STATE, Throw};
 use crate::value::{IntoJava, Kind};
 use crate::vm::Vm;
 
@@ -157,6 +157,20 @@ impl Vm {
             Ok(0)
         };
         Next::at(self.push_operation(at, Completion::Result, Box::pin(work)))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn check_locking(self, at: Frame) -> Next {
+        let (insn, stack) = (Insn::at(at.pc), self.stack());
+        let is_structured = match insn.op {
+            Op::CountMonitors => return at.complete(Kind::Int, stack.locks().len() as u64),
+            Op::CheckMonitors => !self.release_monitors_after(at.slot::<u32>(insn.b) as usize),
+            _ => at
+                .slot::<Option<Obj>>(insn.b)
+                .is_none_or(|object| stack.has_locked_after(at.slot::<u32>(insn.c) as usize, object)),
+        };
+        if is_structured { at.complete(Kind::Void, 0) } else { self.raise(Throw::bare(ILLEGAL_MONITOR_STATE), at) }
     }
 
     #[inline(never)]

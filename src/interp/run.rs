@@ -368,6 +368,8 @@ pub fn interpret(vm: Vm, start: Frame) -> u64 {
                 Op::MonitorEnter => break 'cold vm.monitor_enter_at(here!(), non_null!(B)),
                 Op::MonitorExit => break 'cold vm.monitor_exit_at(here!(), non_null!(B)),
 
+                Op::CountMonitors | Op::CheckMonitors | Op::CheckOwnMonitor => break 'cold vm.check_locking(here!()),
+
                 Op::CallStatic => {
                     let site = imm!(Ptr<CallSite>);
                     call!(site, site.resolved);

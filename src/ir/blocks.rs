@@ -57,16 +57,21 @@ struct Builder<'a> {
     tables: Vec<Vec<u32>>,
     /// The local that holds a synchronized method's monitor.
     lock: Option<u16>,
+    /// The local that holds the result of `CountMonitors`.
+    outer_monitors: Option<u16>,
 }
 
 /// `native` is the method's native body, or an intrinsic that is tried before its bytecode.
 pub fn translate(method: MethodRef, native: Option<&'static Native>) -> crate::throw::Result<Code> {
-    build(method, native).map_err(|Malformed(cause)| {
+    let is_trusted = method.class.loader.is_privileged();
+    let check =
+        |code: Code| if is_trusted || code.pairs_its_monitors() { Ok(code) } else { build(method, native, true) };
+    build(method, native, false).and_then(check).map_err(|Malformed(cause)| {
         Throw::new("java/lang/VerifyError", format!("{cause} in method {}", method.external_name()))
     })
 }
 
-fn build(method: MethodRef, native: Option<&'static Native>) -> Result<Code> {
+fn build(method: MethodRef, native: Option<&'static Native>, checks_monitors: bool) -> Result<Code> {
     let source = method.get().class.get().file().code(method.member());
     let bytecode = source.as_ref().map_or(&[][..], |code| code.bytecode);
     let mut is_used = vec![true; method.argument_slots.into()];
@@ -80,18 +85,22 @@ fn build(method: MethodRef, native: Option<&'static Native>) -> Result<Code> {
             locals.saturating_sub(1)
         })
         .collect();
-    let lock = method.has_flag(access::SYNCHRONIZED).then_some(locals as u16);
+    let [lock, outer_monitors] = [method.has_flag(access::SYNCHRONIZED), checks_monitors].map(|is_needed| {
+        locals += u32::from(is_needed);
+        is_needed.then(|| (locals - 1) as u16)
+    });
     let mut builder = Builder {
         method,
         source,
         bytecode,
         is_leader,
-        emitter: Emitter::new(locals + u32::from(lock.is_some()), local_slots),
+        emitter: Emitter::new(locals, local_slots),
         blocks: BTreeMap::new(),
         pending: Vec::new(),
         subroutines: Vec::new(),
         tables: Vec::new(),
         lock,
+        outer_monitors,
     };
     builder.prologue(native.is_some())?;
     let prologue = builder.emitter.insns.len();
@@ -149,6 +158,9 @@ impl Builder<'_> {
             let mirror = Insn { imm: self.method.class.mirror, ..Insn::new(ConstA) };
             self.emitter.emit(Insn { a: lock, ..if self.method.is_static() { mirror } else { Insn::new(MoveA) } });
             self.emitter.emit(Insn { b: lock, ..Insn::new(MonitorEnter) });
+        }
+        if let Some(a) = self.outer_monitors {
+            self.emitter.emit(Insn { a, ..Insn::new(CountMonitors) });
         }
         let body = (!self.bytecode.is_empty()).then(|| self.reach(0, Vec::new())).transpose()?;
         if has_native {
@@ -252,6 +264,13 @@ impl Builder<'_> {
                 self.narrow_result()?;
                 self.leave(self.method.result)?;
             }
+            MONITOREXIT if let Some(c) = self.outer_monitors => {
+                let b = self.emitter.pop_slot(Kind::Ref)?;
+                [CheckOwnMonitor, MonitorExit]
+                    .into_iter()
+                    .for_each(|op| self.emitter.emit(Insn { b, c, ..Insn::new(op) }));
+                return Ok(true);
+            }
             ATHROW => self.emitter.simple(Op::Throw, 0)?,
             _ => {
                 self.emitter.translate(self.method.class.file(), code)?;
@@ -306,6 +325,9 @@ impl Builder<'_> {
     }
 
     fn leave(&mut self, result: Kind) -> Result<()> {
+        if let Some(b) = self.outer_monitors {
+            self.emitter.emit(Insn { b, ..Insn::new(CheckMonitors) });
+        }
         if let Some(b) = self.lock {
             self.emitter.emit(Insn { b, ..Insn::new(MonitorExit) });
         }
@@ -375,9 +397,12 @@ impl Builder<'_> {
         }
         let body_end = insns.len();
         self.emitter.insns = insns;
-        if let Some(b) = self.lock {
-            handlers.push(Handler { start: 2, end: body_end as u32, target: body_end as u32, catch_type: 0 });
-            self.emitter.emit(Insn { b, ..Insn::new(MonitorExit) });
+        // The second of these covers the first.
+        for (slot, op, start) in [(self.outer_monitors, CheckMonitors, prologue as u32), (self.lock, MonitorExit, 2)] {
+            let Some(b) = slot else { continue };
+            let end = self.emitter.insns.len() as u32;
+            handlers.push(Handler { start, end, target: end, catch_type: 0 });
+            self.emitter.emit(Insn { b, ..Insn::new(op) });
             self.emitter.emit(Insn { b: self.emitter.locals as u16, ..Insn::new(Op::Throw) });
         }
         self.link_branches(body_end, &starts);

@@ -6,6 +6,7 @@
 mod blocks;
 mod call_site;
 mod flow;
+mod locking;
 mod op;
 mod operands;
 mod translate;

@@ -210,6 +210,11 @@ operations! {
     b"A-I-!": NewArray;
     b"--A-!": CheckCast MonitorEnter MonitorExit;
     b"I-A-!": InstanceOf;
+    // For a method that may not pair its monitors: how many its callers hold, a check before it ends that it holds no
+    // more, and one before a `MonitorExit` that the monitor is among its own.
+    b"I---.": CountMonitors;
+    b"--I-!": CheckMonitors;
+    b"--AI!": CheckOwnMonitor;
 
     // `imm` is the `CallSite`. The result's kind is in the instruction's `Origin`.
     b"----!": CallStatic CallDirect CallSelected CallHandle;

@@ -6,7 +6,7 @@ use crate::classfile::{Constant, access};
 use crate::events::Phase;
 use crate::thread::BoxFuture;
 use crate::throw::Result;
-use crate::value::IntoJava;
+use crate::value::{IntoJava, Kind};
 use crate::vm::Vm;
 
 impl Vm {
@@ -70,6 +70,7 @@ impl Vm {
         let file = class.file();
         for field in class.fields.iter().filter(|field| field.is_static()) {
             let bits = match file.constant_value(field.member()).map(|index| file.constant(index)) {
+                Some(Constant::Integer(value)) if field.kind == Kind::Boolean => (value & 1).into_bits(),
                 Some(Constant::Integer(value)) => value.into_bits(),
                 Some(Constant::Long(value)) => value.into_bits(),
                 Some(Constant::Float(value)) => value.into_bits(),

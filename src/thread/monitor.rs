@@ -13,7 +13,7 @@ use super::{Blocker, Stack, ThreadRef, Wake};
 use crate::heap::object::{CONTENDED, HASH_SHIFT, LOCKED};
 use crate::heap::{Obj, Root};
 use crate::mem::Ptr;
-use crate::throw::{Result, Throw};
+use crate::throw::{ILLEGAL_MONITOR_STATE, Result, Throw};
 use crate::vm::Vm;
 
 /// Added to a lock-stack entry for a monitor that the thread held already.
@@ -59,6 +59,11 @@ pub(super) struct Monitors {
 }
 
 impl Stack {
+    /// Whether the object is among the monitors that it entered after its first `count`.
+    pub fn has_locked_after(&self, count: usize, object: Obj) -> bool {
+        self.locks().iter().skip(count).rev().any(|&entry| entry & !REENTRY == object.address())
+    }
+
     /// Each once, the latest first.
     pub fn locked_objects(&self) -> impl Iterator<Item = Obj> + use<> {
         self.locks().iter().rev().filter(|&&entry| entry & REENTRY == 0).filter_map(|&entry| Obj::at(entry))
@@ -172,20 +177,30 @@ impl Vm {
         }
     }
 
-    pub(super) fn release_all_monitors(self) {
-        while let Some(object) = self.stack().locks().last().and_then(|entry| Obj::at(entry & !REENTRY)) {
-            drop(self.exit_monitor(object));
+    /// Exits all but the first `count` of the running stack's monitors. Returns whether there were any.
+    pub fn release_monitors_after(self, count: usize) -> bool {
+        let held = self.stack().locks().len();
+        for _ in count..held {
+            drop(
+                self.stack()
+                    .locks()
+                    .last()
+                    .and_then(|entry| Obj::at(entry & !REENTRY))
+                    .map(|last| self.exit_monitor(last)),
+            );
         }
+        held > count
     }
 
     pub fn holds_lock(self, object: Obj) -> bool {
-        self.stack().locks().iter().rev().any(|&entry| entry & !REENTRY == object.address())
+        self.stack().has_locked_after(0, object)
     }
 
-    #[cold]
     fn not_owner(self) -> Throw {
-        const CLASS: &str = "java/lang/IllegalMonitorStateException";
-        if self.is_java8() { Throw::bare(CLASS) } else { Throw::new(CLASS, "current thread is not owner") }
+        match self.is_java8() {
+            true => Throw::bare(ILLEGAL_MONITOR_STATE),
+            false => Throw::new(ILLEGAL_MONITOR_STATE, "current thread is not owner"),
+        }
     }
 
     pub fn check_owner(self, object: Obj) -> Result<()> {

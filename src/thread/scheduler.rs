@@ -170,7 +170,7 @@ impl Vm {
 
     /// A finished continuation gives way to the stack that it was mounted on; otherwise the thread ends.
     fn retire(self, thread: ThreadRef, stack: Ptr<Stack>) {
-        self.release_all_monitors();
+        self.release_monitors_after(0);
         match stack.parent.get() {
             Some(parent) => thread.stack.set(parent),
             None => {

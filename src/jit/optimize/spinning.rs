@@ -22,7 +22,7 @@ pub fn leave_idle_loops(graph: &mut Graph, cfg: &Cfg) {
         let Some(at_header) = poll.and_then(|poll| poll.exit) else { continue };
         graph.states.push(State { reason: Reason::Spinning, ..graph.states[at_header].clone() });
         let never = graph.add_node(Operation::Const(0), Kind::Int, &[], 0);
-        for latch in graph.blocks[found.header].predecessors[1..].to_vec() {
+        for latch in graph.blocks[found.header].predecessors.clone().into_iter().skip(1) {
             let guard = graph.add_node(Operation::Guard { expected: true }, Kind::Void, &[never], latch);
             graph.nodes[guard].exit = Some(graph.states.len() - 1);
             graph.blocks[latch].nodes.push(guard);

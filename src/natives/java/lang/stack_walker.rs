@@ -52,7 +52,7 @@ async fn walk(
     mode: i32,
     skipped: i32,
     scope: Option<Root>,
-    _continuation: Option<Root>,
+    continuation: Option<Root>,
     size: i32,
     start: i32,
     buffer: Root,
@@ -63,8 +63,10 @@ async fn walk(
         let is_walker = |class: crate::class::ClassRef| class.is_library_class(WALKER);
         method.class.is_library_class("java/lang/StackWalker") || method.class.ancestors().any(is_walker)
     };
+    // The library names a continuation to trace a virtual thread that is off its carrier.
+    let stack = continuation.map_or(Some(vm.stack()), |continuation| continuation.get().continuation_stack());
     // A virtual thread's walk ends where its carrier's frames begin.
-    let mut frames: Vec<_> = (vm.stack().activations(scope.is_none()))
+    let mut frames: Vec<_> = (stack.into_iter().flat_map(|stack| stack.activations(scope.is_none())))
         .skip_while(|frame| is_own(frame.method))
         .skip(skipped as usize)
         .filter(|frame| mode & SHOW_HIDDEN_FRAMES != 0 || !frame.method.is_hidden())

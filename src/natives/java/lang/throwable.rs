@@ -33,7 +33,9 @@ pub fn register(registry: &mut Registry) {
 impl Vm {
     /// A `StackTraceElement[]` of a stack's innermost frames.
     pub fn stack_trace_of(self, stack: Ptr<Stack>, depth: usize) -> Result<Obj> {
-        let frames = stack.activations(false).filter(|frame| !frame.method.is_hidden()).take(depth.min(MAX_DEPTH));
+        // Java 8 hides frames only in a throwable's trace.
+        let is_shown = |method: MethodRef| self.is_java8() || !method.is_hidden();
+        let frames = stack.activations(false).filter(|frame| is_shown(frame.method)).take(depth.min(MAX_DEPTH));
         let elements = frames.map(|frame| self.new_trace_element(frame.method, frame.bci()));
         self.reference_array_from(self.library_class(ELEMENT), elements.collect::<Result<Vec<_>>>()?)
     }
