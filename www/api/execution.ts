@@ -2,7 +2,7 @@
 
 import { adviceFor } from "./advice.ts";
 import { Bridge } from "./bridge/bridge.ts";
-import { GlassjarError, toProblem } from "./errors.ts";
+import { fromProblem, GlassjarError, toProblem } from "./errors.ts";
 import { formatBytes, limits } from "./limits.ts";
 import type { Meter, Runtime } from "./runtime.ts";
 import { type Listeners, Transcript } from "./transcript.ts";
@@ -153,7 +153,7 @@ export class Execution {
     } catch (error) {
       const problem = toProblem(error);
       if (problem.code === "vm-fault") return { outcome: "vm-fault", problem };
-      throw error;
+      throw fromProblem(this.#damage(problem) ?? problem);
     } finally {
       clearTimeout(grace);
       const release = () => {
