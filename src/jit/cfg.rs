@@ -20,9 +20,16 @@ pub struct Loop {
     pub span: std::ops::Range<usize>,
 }
 
+/// A loop with several entries.
+#[derive(Debug)]
+pub struct Tangle {
+    /// The reachable blocks in reverse postorder, and the place there of the loop's first.
+    pub order: Vec<usize>,
+    pub position: usize,
+}
+
 impl Cfg {
-    /// `None` if a loop has two entries, which wasm's structured control cannot express.
-    pub fn of<S: AsRef<[usize]>>(entry: usize, successors: &[S]) -> Option<Cfg> {
+    pub fn of<S: AsRef<[usize]>>(entry: usize, successors: &[S]) -> Result<Cfg, Tangle> {
         let count = successors.len();
         let order = reverse_postorder(entry, successors);
         let mut rank = vec![usize::MAX; count];
@@ -43,7 +50,7 @@ impl Cfg {
             let parent = std::mem::replace(&mut loop_of[header], index);
             while let Some(block) = pending.pop() {
                 if rank[block] < rank[header] {
-                    return None;
+                    return Err(Tangle { position: rank[header], order });
                 }
                 if std::mem::replace(&mut loop_of[block], index) != index {
                     size += 1;
@@ -70,7 +77,7 @@ impl Cfg {
         }
         let mut order = order;
         order.sort_unstable_by_key(|&block| position[block]);
-        Some(Cfg { order, position, loop_of, loops })
+        Ok(Cfg { order, position, loop_of, loops })
     }
 
     /// The loop that this block heads.
@@ -127,6 +134,6 @@ mod tests {
 
     #[test]
     fn refuses_a_loop_with_two_entries() {
-        assert!(Cfg::of(0, &[vec![1, 2], vec![2], vec![1]]).is_none());
+        assert!(Cfg::of(0, &[vec![1, 2], vec![2], vec![1]]).is_err());
     }
 }

@@ -1,9 +1,10 @@
 /** What a short run costs in Node: time, memory, output and events. */
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { RunOptions } from "../../www/api/types.ts";
-import { glassjar, hotspot, root, run } from "../support/jvm.ts";
+import { glassjar, hotspot, jar, root, run } from "../support/jvm.ts";
 import { loadApi } from "./browser.ts";
 import {
   best,
@@ -96,12 +97,26 @@ export async function output(): Promise<void> {
   lines("API in Node", streamed);
 
   const events = table("Streaming events at the page's detail", "program", "without", "with", "ratio");
-  for (const main of ["SalesReport", "RowMapper"]) {
-    const options = { files: filesOf(classesOf("programs", 25), main), main };
-    const [without, streaming] = await interleaved(3, best, [
+  const programs: [string, RunOptions][] = [
+    ...["SalesReport", "RowMapper"].map((main): [string, RunOptions] => [
+      main,
+      { files: filesOf(classesOf("programs", 25), main), main },
+    ]),
+    [
+      "H2, small",
+      {
+        files: { ...filesOf(classesOf("workloads", 25), "RunQueries"), "h2.jar": readFileSync(jar("h2")) },
+        args: ["100"],
+        main: "RunQueries",
+      },
+    ],
+    ["Hello", { files: filesOf(small, "Hello") }],
+  ];
+  for (const [name, options] of programs) {
+    const [without, streaming] = await interleaved(7, best, [
       viaApi(options),
       viaApi({ ...options, events: "classes", onEvent() {} }),
     ]);
-    events(main, without, streaming, times(streaming / without));
+    events(name, without, streaming, times(streaming / without));
   }
 }

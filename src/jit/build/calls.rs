@@ -143,7 +143,7 @@ impl Builder {
         };
         let budget = if size <= SMALL_SIZE && call.frequency >= HOT_FREQUENCY { 2 * BUDGET } else { BUDGET };
         let has_room = self.inlined + size <= HARD_BUDGET && (is_forced || self.inlined - self.forced + size <= budget);
-        (has_room && (is_forced || pays) && outline.fates[outline.entry] == Fate::Compiled).then_some(outline)
+        (has_room && (is_forced || pays) && outline.fate(outline.entry) == Fate::Compiled).then_some(outline)
     }
 
     fn is_unescaped(&self, value: Value) -> bool {

@@ -107,14 +107,15 @@ impl Builder {
             let instructions = outline.instructions(block);
             let live = code.analysis().live_before(instructions.start);
             let mut edges = std::mem::take(&mut self.scope_mut().pending[block]);
-            if outline.fates[block] == Fate::Compiled && outline.cfg.loop_at(block).is_none() {
+            self.scope_mut().block = block;
+            if outline.fate(block) == Fate::Compiled && outline.cfg.loop_at(block).is_none() {
                 edges = self.thread(edges, instructions.start);
             }
             let Some(slots) = self.merge(edges, |slot| slot < code.slots as usize && live.contains(slot as u32)) else {
                 continue;
             };
             (self.scope_mut().slots, self.scope_mut().index) = (slots, instructions.start);
-            match outline.fates[block] {
+            match outline.fate(block) {
                 Fate::NeverRun => self.leave(Reason::Unexpected),
                 Fate::Outside => self.leave(Reason::Planned),
                 Fate::Compiled if outline.cfg.loop_at(block).is_some() => self.open_loop(block),
@@ -126,9 +127,7 @@ impl Builder {
                     self.read_instruction(code, index);
                 }
             }
-            if self.block.is_some() {
-                self.jump_to_block(block + 1);
-            }
+            self.jump(code.pc_of(instructions.end));
         }
     }
 
@@ -160,10 +159,12 @@ impl Builder {
 
     pub(super) fn jump(&mut self, target: Addr) {
         let scope = self.scope();
-        self.jump_to_block(scope.outline.block_at(scope.code.index_of(target)));
+        if self.block.is_some() {
+            self.jump_to_block(scope.outline.successor(scope.block, scope.code.index_of(target)));
+        }
     }
 
-    pub(super) fn jump_to_block(&mut self, block: usize) {
+    fn jump_to_block(&mut self, block: usize) {
         let Some(from) = self.block else { return };
         if let Some((header, carried)) = self.scope().headers.get(&block).cloned() {
             for (slot, phi) in carried.into_iter().zip(self.graph.blocks[header].phis.clone()) {
@@ -177,14 +178,13 @@ impl Builder {
         self.scope_mut().pending[block].extend(edge);
     }
 
-    fn never_ran(&self, target: Addr) -> bool {
-        let scope = self.scope();
-        scope.outline.fates[scope.outline.block_at(scope.code.index_of(target))] == Fate::NeverRun
+    pub(super) fn fate_of(&self, target: Addr) -> Fate {
+        self.scope().outline.fate_at(self.scope().code.index_of(target))
     }
 
     /// Jumps if the condition holds, and goes on where it does not.
     pub(super) fn jump_if(&mut self, condition: Condition, target: Addr) {
-        if self.never_ran(target) {
+        if self.fate_of(target) == Fate::NeverRun {
             return self.guard(!condition);
         }
         // The path that stays comes first, so that it follows this block in the code.
@@ -197,7 +197,7 @@ impl Builder {
     }
 
     pub(super) fn branch(&mut self, condition: Condition, target: Addr) {
-        if self.never_ran(self.scope().code.pc_of(self.scope().index + 1)) {
+        if self.fate_of(self.scope().code.pc_of(self.scope().index + 1)) == Fate::NeverRun {
             self.guard(condition);
             return self.jump(target);
         }

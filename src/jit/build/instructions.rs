@@ -1,6 +1,7 @@
 //! What each register instruction does, in nodes.
 
 use super::Builder;
+use super::outline::Fate;
 use super::values::Condition;
 use crate::class::{ClassRef, FieldRef};
 use crate::ir::Op::{self, *};
@@ -189,9 +190,7 @@ impl Builder {
                 self.branch(condition, insn.imm);
             }
             // The jump to an outer loop is the interpreter's to count.
-            Loop if self.scope().outline.is_outside(self.scope().code.index_of(insn.imm)) => {
-                self.leave(Reason::Planned)
-            }
+            Loop if self.fate_of(insn.imm) == Fate::Outside => self.leave(Reason::Planned),
             Goto | Loop => self.jump(insn.imm),
             TableSwitch | LookupSwitch => self.switch(insn),
             ReturnI | ReturnJ | ReturnF | ReturnD | ReturnA | Return if self.scopes.len() == 1 => {

@@ -7,6 +7,7 @@ mod instructions;
 mod intrinsics;
 mod memory;
 mod outline;
+mod splitting;
 mod threading;
 mod types;
 mod values;
@@ -67,8 +68,9 @@ struct Scope {
     caller: Option<StateId>,
     /// By frame slot. The second slot of a long or double holds `NONE`.
     slots: Vec<Value>,
-    /// The instruction that is being read.
+    /// The instruction that is being read, and its block of the outline.
     index: usize,
+    block: usize,
     /// How often it runs for each entry into the compiled code, over how often the interpreter entered it.
     weight: f32,
     /// By block of the outline: the edges that wait for it.
@@ -158,7 +160,7 @@ impl Builder {
             .scopes
             .last()
             .map_or(0, |outer| outer.offset + outer.method.frame_size.get() + crate::thread::frame::HEADER_SIZE);
-        let pending = outline.fates.iter().map(|_| Vec::new()).collect();
+        let pending = outline.cfg.position.iter().map(|_| Vec::new()).collect();
         self.assumptions.classes.insert(method.class);
         let (headers, returns) = Default::default();
         self.scopes.push(Scope {
@@ -169,6 +171,7 @@ impl Builder {
             caller,
             slots,
             index: 0,
+            block: 0,
             weight,
             pending,
             headers,

@@ -4,22 +4,25 @@
 
 use smallvec::SmallVec;
 
+use super::splitting::Blocks;
 use crate::ir::{Code, Flow, Op};
 use crate::jit::cfg::Cfg;
 use crate::mem::Addr;
 use crate::value::Kind;
 
 pub struct Outline {
-    /// By block: its first instruction; then the end of the code.
+    /// By original block: its first instruction; then the end of the code.
     starts: Vec<usize>,
-    /// By block: how it leaves compiled code, if it does.
-    pub fates: Vec<Fate>,
+    /// By original block.
+    fates: Vec<Fate>,
+    blocks: Blocks,
     pub entry: usize,
     pub cfg: Cfg,
     /// The instructions that would be compiled.
     pub size: usize,
 }
 
+/// How a block leaves compiled code, if it does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Compiled,
@@ -65,26 +68,32 @@ impl Outline {
             code.for_each_successor(starts[block + 1] - 1, |next| found.push(block_at(next)));
         }
         let entry = header.map_or(0, |header| block_at(code.index_of(header)));
-        let cfg = Cfg::of(entry, &successors)?;
-        let size = cfg
-            .order
-            .iter()
-            .filter(|&&block| fates[block] == Fate::Compiled)
-            .map(|&block| starts[block + 1] - starts[block])
-            .sum();
-        Some(Outline { starts, fates, entry, cfg, size })
+        let mut blocks = Blocks::new(successors);
+        let cfg = blocks.make_reducible(entry)?;
+        let compiled =
+            cfg.order.iter().map(|&block| blocks.originals[block]).filter(|&block| fates[block] == Fate::Compiled);
+        let size = compiled.map(|block| starts[block + 1] - starts[block]).sum();
+        Some(Outline { starts, fates, blocks, entry, cfg, size })
     }
 
-    pub fn block_at(&self, index: usize) -> usize {
-        self.starts.partition_point(|&start| start <= index) - 1
+    pub fn fate(&self, block: usize) -> Fate {
+        self.fates[self.blocks.originals[block]]
     }
 
-    pub fn is_outside(&self, index: usize) -> bool {
-        self.fates[self.block_at(index)] == Fate::Outside
+    /// The fate of an instruction's block.
+    pub fn fate_at(&self, index: usize) -> Fate {
+        self.fates[self.starts.partition_point(|&start| start <= index) - 1]
+    }
+
+    /// The block that `from` goes on in, when it goes to the instruction at `index`.
+    pub fn successor(&self, from: usize, index: usize) -> usize {
+        let found = self.blocks.successors[from].iter().find(|&&next| self.instructions(next).start == index);
+        *found.expect("control follows the outline")
     }
 
     pub fn instructions(&self, block: usize) -> std::ops::Range<usize> {
-        self.starts[block]..self.starts[block + 1]
+        let original = self.blocks.originals[block];
+        self.starts[original]..self.starts[original + 1]
     }
 }
 

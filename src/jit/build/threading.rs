@@ -20,7 +20,7 @@ impl Builder {
             let scope = self.scope_mut();
             let saved = (std::mem::replace(&mut scope.slots, slots), std::mem::replace(&mut scope.index, index));
             self.read_instruction(code, index);
-            self.jump_to_block(self.scope().outline.block_at(index) + 1);
+            self.jump(code.pc_of(index + 1));
             (self.scope_mut().slots, self.scope_mut().index) = saved;
         }
         edges
@@ -30,7 +30,7 @@ impl Builder {
     pub(super) fn thread_results(&mut self, edges: Vec<Edge>) -> Vec<Edge> {
         let scope = self.scope();
         let (next, result) = (scope.index + 1, usize::from(scope.code.insn(scope.index).a));
-        let is_alone_in_leading_there = scope.outline.block_at(next) == scope.outline.block_at(scope.index);
+        let is_alone_in_leading_there = scope.outline.instructions(scope.block).contains(&next);
         if edges.len() < 2 || !is_alone_in_leading_there || scope.code.origins[scope.index].result.slots() != 1 {
             return edges;
         }
