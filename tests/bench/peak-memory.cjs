@@ -1,2 +1,5 @@
-// Preloaded into a Node process, to print its peak resident memory in bytes as it ends.
-process.on("exit", () => require("node:fs").writeSync(2, String(process.resourceUsage().maxRSS * 1024)));
+// Preloaded into a Node process: prints its peak resident memory in bytes as it ends.
+// `resourceUsage().maxRSS` would not do, as Linux lets it start at the parent's.
+const { readFileSync, writeSync } = require("node:fs");
+
+process.on("exit", () => writeSync(2, `${/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1] * 1024}`));
