@@ -5,6 +5,7 @@ import type { Session } from "../model/session.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { useText } from "../text/context.ts";
 import type { Text } from "../text/index.ts";
+import { shortNumber } from "./names.tsx";
 import { DiagnosticNote, ProblemNote } from "./Problems.tsx";
 import { SourceLinks } from "./SourceLinks.tsx";
 
@@ -149,7 +150,11 @@ function Lines({
   const moveHere = (event: MouseEvent) =>
     getSelection()?.isCollapsed && event.detail === 1 && workspace.focus.moveTo(block.seq);
   return (
-    <div class={isFuture ? "block future" : "block"} data-step={block.step || undefined} onClick={moveHere}>
+    <div
+      class={isFuture ? "block future" : "block"}
+      data-step={block.step ? shortNumber(block.step, 4) : undefined}
+      onClick={moveHere}
+    >
       {pieces}
     </div>
   );

@@ -53,8 +53,16 @@ export function LoaderTree({ workspace }: { workspace: Workspace }) {
   return (
     <div class="loader-tree" role="group" aria-label={text.tree.title}>
       <ul>
-        {inTreeOrder(loaders).map(([loader, depth]) => (
-          <Loader key={loader.name} workspace={workspace} loader={loader} depth={depth} cursor={cursor} hops={hops} />
+        {inTreeOrder(loaders).map(([loader, depth], row, all) => (
+          <Loader
+            key={loader.name}
+            workspace={workspace}
+            loader={loader}
+            depth={depth}
+            rowsToParent={row - all.findLastIndex(([, other], above) => above < row && other < depth)}
+            cursor={cursor}
+            hops={hops}
+          />
         ))}
       </ul>
       <Traveller journey={journey} hops={hops} />
@@ -67,12 +75,14 @@ function Loader({
   workspace,
   loader,
   depth,
+  rowsToParent,
   cursor,
   hops,
 }: {
   workspace: Workspace;
   loader: LoaderRecord;
   depth: number;
+  rowsToParent: number;
   cursor: number;
   hops: Hop[];
 }) {
@@ -83,7 +93,10 @@ function Loader({
     cursor === Infinity ? loader.classes : loader.classes.filter(({ first }) => (first.load?.event.seq ?? 0) <= cursor);
   const isGone = loader.unloadedAt !== undefined && loader.unloadedAt <= cursor;
   return (
-    <li class={`${loaderColour(name)}${isGone ? " gone" : ""}`} style={{ "--depth": Math.min(depth, 6) }}>
+    <li
+      class={`${loaderColour(name)}${isGone ? " gone" : ""}`}
+      style={{ "--depth": Math.min(depth, 6), "--rows-to-parent": rowsToParent }}
+    >
       <button
         type="button"
         class="loader"

@@ -3,7 +3,7 @@ import { type ClassRecord, indexAt, PHASES, type Step, type TimelinePhase } from
 import type { Workspace } from "../model/workspace.ts";
 import { useText } from "../text/context.ts";
 import { VirtualList } from "../widgets/VirtualList.tsx";
-import { ClassName, KindTag, loaderColour, LoaderTag } from "./names.tsx";
+import { ClassName, KindTag, loaderColour, LoaderTag, shortNumber } from "./names.tsx";
 
 /** A row for each class, and a column for each phase. */
 export function Timeline({ workspace }: { workspace: Workspace }) {
@@ -40,7 +40,7 @@ export function Timeline({ workspace }: { workspace: Workspace }) {
           title={`${name}: ${describeEvent(event, text)}`}
           onClick={moveHere}
         >
-          {failure ? "✕" : number > 999 ? `${Math.floor(number / 1000)}k` : number || ""}
+          {failure ? "✕" : number ? shortNumber(number, 3) : ""}
         </span>
       </span>
     );

@@ -8,6 +8,11 @@ export function loaderColour(loader: string | undefined): string {
   return `loader-${loader === "platform" ? "ext" : (loader ?? "none")}`;
 }
 
+/** An event's number, in a place that is `digits` wide. */
+export function shortNumber(number: number, digits: number): string {
+  return number < 10 ** digits ? `${number}` : `${Math.floor(number / 1000)}k`;
+}
+
 export function LoaderTag({ loader }: { loader: string }) {
   return (
     <span class={`tag ${loaderColour(loader)}`} title={loader}>
