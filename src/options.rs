@@ -157,7 +157,8 @@ impl Options {
                     let value = rest.next().ok_or_else(|| OptionError(format!("{name} needs a value after it")))?;
                     options.apply_valued(name, value)?;
                 }
-                option if option.starts_with('-') => match option.split_once('=') {
+                // `@file` is the launcher's way to read options from a file.
+                option if option.starts_with(['-', '@']) => match option.split_once('=') {
                     Some((name, value)) if name.starts_with("--") && Self::takes_value(name) => {
                         options.apply_valued(name, value)?;
                     }
@@ -381,6 +382,7 @@ mod tests {
     fn refusals_name_the_option() {
         for (java, line, message) in [
             (Java25, "-XX:+UseZGC Main", "Glassjar does not support the option -XX:+UseZGC"),
+            (Java25, "@options Main", "Glassjar does not support the option @options"),
             (Java25, "-Xlog:gc Main", "Glassjar does not support the option -Xlog:gc"),
             (Java25, "-Djava.ext.dirs=x", "Java 25 has no option -Djava.ext.dirs. Choose Java 8 to use it."),
             (Java8, "--add-opens a/b=C", "Java 8 has no option --add-opens. Choose Java 25 to use it."),
