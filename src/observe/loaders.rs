@@ -58,11 +58,14 @@ impl Vm {
         let modules = loader.modules.borrow();
         let locations =
             modules.iter().filter(|module| !module.is_of_the_jdk()).filter_map(|module| module.location.as_deref());
+        // The library defines a layer's modules in an order that changes from run to run.
+        let mut locations: Vec<_> = locations.map(readable).collect();
+        locations.sort();
         let has_urls = ["java/net/URLClassLoader", "jdk/internal/loader/BuiltinClassLoader"];
         let class_path = has_urls.iter().any(|class| object.is_instance_of(class)).then(|| object.get_ref("ucp"));
         let urls =
             class_path.flatten().and_then(|class_path| class_path.get_ref("path")).map_or(&[][..], list_elements);
-        locations.map(readable).chain(urls.iter().flatten().map(|&url| readable(&url_text(url)))).collect()
+        locations.into_iter().chain(urls.iter().flatten().map(|&url| readable(&url_text(url)))).collect()
     }
 
     /// A snapshot's app loader was created with another class path than that of the run which it is restored for.
